@@ -1,0 +1,25 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "cacheprobe/gpu.hpp"
+
+namespace cacheprobe {
+
+struct GpuSummary {
+  int index = 0;
+  std::string name{};
+  std::string arch{};  // "sm_86"
+  int sm_count = 0;
+  Bytes memory{};
+};
+
+// Both throw NoGpuError if there is no usable GPU, or if the program was built without the CUDA Toolkit.
+std::vector<GpuSummary> list_gpus();
+
+// Takes what a default run needs of the GPU's memory, or `memory` if that is more, or what is free if that is less.
+std::unique_ptr<Gpu> open_gpu(int index, Bytes memory = {});
+
+}  // namespace cacheprobe

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+#include "cacheprobe/trial.hpp"
+
+namespace cacheprobe {
+
+enum class Placement : std::uint8_t {
+  none,  // the control: all the index arithmetic and the streams, but no look-up
+  constant,
+  constant_uniform,  // an index that the compiler knows to be the same in all lanes; needs distinct == 1
+  global,
+  read_only,
+  texture,
+  texture_2d,
+  shared,
+  persisting,  // global loads under an access-policy window
+  annotated,   // global loads through cuda::annotated_ptr<…, persisting>
+};
+
+enum class LookupOrder : std::uint8_t { sequential, random, column };
+
+// A warp makes this many look-ups in each lane from one computed index, so that memory is timed and not arithmetic.
+constexpr std::uint32_t loads_per_batch = 16;
+constexpr std::uint32_t lookups_per_batch = loads_per_batch * warp_lanes;
+
+// Each warp does at most this many batches in a launch, which keeps the slowest placement under 100 ms.
+constexpr std::uint32_t most_batches_per_warp = 128;
+
+// A kernel's use of a table, on the whole GPU with one block of 32 warps on each SM.
+struct Lookups {
+  Bytes table{};
+  Bytes element{4};            // 4, 8, 16 or 32
+  std::uint32_t distinct = 1;  // addresses among a warp's lanes: 1 to 32
+  LookupOrder order = LookupOrder::random;
+  std::uint32_t batches = 0;  // in all, dealt out to the warps
+  Bytes stream_in{};          // read once, evenly among the look-ups
+  Bytes stream_out{};
+  Bytes shared_in_use{};  // on each SM, besides the table
+
+  [[nodiscard]] constexpr double count() const { return static_cast<double>(batches) * lookups_per_batch; }
+  friend constexpr bool operator==(const Lookups&, const Lookups&) = default;
+};
+
+// One way to serve those look-ups.
+struct Contender {
+  Placement placement = Placement::global;
+  Hint stream_load = Hint::plain;    // or cg, cs
+  Hint stream_store = Hint::store;   // or store_cs
+  std::optional<Bytes> set_aside{};  // the default if none
+};
+
+}  // namespace cacheprobe

@@ -1,0 +1,71 @@
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "cacheprobe/curve.hpp"
+#include "cacheprobe/device.hpp"
+
+namespace cacheprobe {
+
+enum class Ending : std::uint8_t {
+  done,
+  unsupported,  // the card or the build lacks the feature
+  skipped,      // too little memory, or a result that it builds on is missing
+  disturbed,    // measured, but other work or a drifting clock spoilt it, also when repeated
+  failed,       // an error, or an interruption
+};
+
+struct ExperimentRecord {
+  std::string name{};
+  Ending ending = Ending::done;
+  std::string reason{};  // unless done
+  double seconds = 0;
+  double sm_clock_mhz = 0;
+
+  friend bool operator==(const ExperimentRecord&, const ExperimentRecord&) = default;
+};
+
+struct Conditions {
+  std::string started{};  // UTC: "2026-01-31T09:30:00Z"
+  double seconds = 0;     // from the program's start to the saved run
+  double sm_clock_mhz = 0;
+  double longest_launch_ms = 0;
+  Bytes gpu_memory{};  // allocated for the run
+  std::uint64_t seed = 0;
+  int repeats = 0;  // the least for a point that a figure rests on
+  bool serial = false;
+  bool shuffled = false;
+  bool thorough = false;
+  bool partial = false;  // an experiment was left out, skipped, interrupted or failed
+  std::vector<std::string> warnings{};
+
+  friend bool operator==(const Conditions&, const Conditions&) = default;
+};
+
+// What was measured, before anything is inferred.
+struct Run {
+  Device device{};
+  Software software{};
+  Conditions conditions{};
+  std::vector<ExperimentRecord> experiments{};  // in the order they ran
+  std::vector<Curve> curves{};
+
+  [[nodiscard]] const Curve* find_curve(std::string_view name) const {
+    const auto found = std::ranges::find(curves, name, &Curve::name);
+    return found == curves.end() ? nullptr : &*found;
+  }
+  [[nodiscard]] const ExperimentRecord* find_experiment(std::string_view name) const {
+    const auto found = std::ranges::find(experiments, name, &ExperimentRecord::name);
+    return found == experiments.end() ? nullptr : &*found;
+  }
+  [[nodiscard]] bool disturbed() const {
+    return std::ranges::count(experiments, Ending::disturbed, &ExperimentRecord::ending) > 0;
+  }
+  friend bool operator==(const Run&, const Run&) = default;
+};
+
+}  // namespace cacheprobe

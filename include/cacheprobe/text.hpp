@@ -1,0 +1,35 @@
+#pragma once
+
+#include <array>
+#include <charconv>
+#include <cmath>
+#include <string>
+
+#include "cacheprobe/units.hpp"
+
+namespace cacheprobe {
+
+// A number for a sentence: at most `decimals` places, no trailing zeros, the same in any locale.
+inline std::string number_text(double value, int decimals = 0) {
+  std::array<char, 400> digits{};  // holds the largest double in full
+  const auto end = std::to_chars(digits.begin(), digits.end(), value, std::chars_format::fixed, decimals);
+  std::string text(digits.begin(), end.ptr);
+  if (text.find('.') != std::string::npos) {
+    text.erase(text.find_last_not_of('0') + 1);
+    if (text.back() == '.') text.pop_back();
+  }
+  return text;
+}
+
+// "64 B", "241 KiB", "31.25 MiB".
+inline std::string size_text(Bytes size) {
+  constexpr std::array units{" B", " KiB", " MiB", " GiB", " TiB"};
+  double value = size.as_double();
+  std::size_t unit = 0;
+  for (; value >= 1024 && unit + 1 < units.size(); ++unit) value /= 1024;
+  return number_text(value, value >= 100 ? 1 : 2) + units.at(unit);
+}
+
+inline std::string percent_text(double share) { return number_text(100 * share) + "%"; }
+
+}  // namespace cacheprobe

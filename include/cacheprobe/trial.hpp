@@ -1,0 +1,143 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <variant>
+#include <vector>
+
+#include "cacheprobe/ring.hpp"
+
+namespace cacheprobe {
+
+constexpr std::uint32_t warp_lanes = 32;
+constexpr std::uint32_t block_warps = 32;
+
+// The route of a walk's loads. Constant, shared and 2D texture memory are each an address space of their own.
+enum class Path : std::uint8_t {
+  constant,
+  shared,
+  l1,  // ld.ca
+  read_only,
+  texture,
+  texture_2d,  // an array with rows of `texture_row` bytes
+  l2,          // ld.cg, which L1 does not keep
+  annotated,   // through cuda::annotated_ptr<…, persisting>; L1 keeps it too
+};
+
+constexpr Bytes texture_row{256};
+
+// The instruction with which a stream reads or writes.
+enum class Hint : std::uint8_t {
+  plain,
+  read_only,
+  cg,
+  cs,
+  lu,
+  cv,
+  no_allocate,          // L1::no_allocate
+  evict_first,          // L1::evict_first
+  annotated_streaming,  // this and the next two need L2 hints
+  annotated_persisting,
+  apply_persisting,  // cuda::apply_access_property: a prefetch into L2
+  store,
+  store_cg,
+  store_cs,
+  store_wt,
+  store_no_allocate,
+  store_streaming,  // through cuda::annotated_ptr; needs L2 hints
+};
+
+constexpr bool is_store(Hint hint) { return hint >= Hint::store; }
+constexpr bool needs_l2_hints(Hint hint) {
+  return hint == Hint::annotated_streaming || hint == Hint::annotated_persisting || hint == Hint::apply_persisting ||
+         hint == Hint::store_streaming;
+}
+
+// Dependent loads round a ring. The warps walk at once, evenly spaced; lane n of each is n nodes ahead of lane 0.
+struct Walk {
+  Path path = Path::l1;
+  Ring ring{};
+  std::uint32_t loads = 0;  // by each lane
+  std::uint32_t start = 0;  // the first warp's position
+  std::uint32_t warps = 1;
+  std::uint32_t first_warp = 0;  // which of the block's warps is the first to walk
+  std::uint32_t lanes = 1;
+  bool time_each_load = false;  // one warp on Path::l2 only
+
+  [[nodiscard]] constexpr std::uint64_t start_of(std::uint32_t warp) const {
+    return start + std::uint64_t{warp} * ring.nodes() / warps;
+  }
+};
+
+enum class Readers : std::uint8_t {
+  this_sm,    // the trial's SM alone, within its launch
+  whole_gpu,  // the SMs divide the bytes among them, the same way in every pass
+  every_sm,   // each SM goes through all the bytes
+};
+
+// Coalesced, independent accesses to every byte of a range, in rising order.
+struct Stream {
+  Hint hint = Hint::plain;
+  Readers readers = Readers::whole_gpu;
+  Bytes offset{};  // this and the size are multiples of 16
+  Bytes size{};
+  std::uint32_t passes = 1;
+  std::uint32_t touches = 1;  // how often a pass reads each line before it moves on
+};
+
+// The trial's SM stores `width` bytes at every node of a global ring, keeping its links.
+struct Rewrite {
+  Ring ring{};
+  Bytes width{};
+};
+
+// The host copies a ring to the GPU again, which ends the launch.
+struct Upload {
+  Path path = Path::l1;
+  Ring ring{};
+};
+
+// Ends the launch. The next starts with nothing in the SM's L1 and constant caches.
+struct Relaunch {};
+
+using Step = std::variant<Walk, Stream, Rewrite, Upload, Relaunch>;
+
+// An access-policy window: `hit_ratio` of the range is persisting, and the rest streaming.
+struct Window {
+  Bytes offset{};
+  Bytes size{};
+  double hit_ratio = 1;
+};
+
+// Steps in order, on memory of their own. Every ring is linked before the first step, which leaves L2 in an unknown
+// state, with nothing persisting. Steps on the SM share a launch; a stream on other SMs ends it.
+struct Trial {
+  std::vector<Step> steps{};
+  std::optional<int> sm{};           // one of Device::sm_ids; any if none
+  std::optional<Bytes> carveout{};   // one of Device::carveouts; the smallest if none
+  std::optional<Bytes> set_aside{};  // requested for this trial; the default if none
+  std::optional<Window> window{};    // in force for every step
+  bool side_by_side = false;         // may run while other such trials run on other SMs
+};
+
+// What one step took.
+struct Timing {
+  Cycles per_load{};                // a walk: the mean over its warps
+  std::vector<Cycles> each_load{};  // a walk with time_each_load; the timer's own cost is included
+  Nanoseconds elapsed{};            // a stream on more than one SM
+};
+
+struct TrialResult {
+  std::vector<Timing> steps{};
+  bool interrupted = false;  // the GPU did other work in the middle, so the timings are void
+};
+
+// A walk, over and over, round a shuffled ring in a constant bank that no other such walk uses.
+struct BankWalk {
+  int sm = 0;
+  Ring ring{};
+};
+
+constexpr std::size_t most_bank_walks = 4;
+
+}  // namespace cacheprobe
