@@ -1,0 +1,20 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "cacheprobe/grid.hpp"
+#include "cli/command.hpp"
+
+namespace cacheprobe::cli {
+
+// Results, to stdout. Throws if it is closed or full.
+void print(std::string_view text);
+
+// One line of progress, warning or error, to stderr.
+void tell(std::string_view line);
+
+// The --format option of a command that prints results. `name` should start as "text".
+Option format_option(std::string& name);
+
+}  // namespace cacheprobe::cli

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <filesystem>
+
+#include "cacheprobe/run.hpp"
+#include "cacheprobe/table.hpp"
+
+namespace cacheprobe::cli {
+
+// Makes results/<gpu>-<time>/. No two callers get the same folder, on any number of machines.
+std::filesystem::path new_results_folder(const Device& device);
+
+// Makes the folder and writes in it, or throws InputError.
+void require_writable(const std::filesystem::path& folder);
+
+// Everything but run.json: the tables, the curves as CSV, answers.md, the plots and report.html.
+void write_outputs(const Run& run, const Table& table, const std::filesystem::path& folder);
+
+}  // namespace cacheprobe::cli

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+
+#include "cacheprobe/run.hpp"
+#include "cli/command.hpp"
+
+namespace cacheprobe::cli {
+
+// The catalogue that came with the program: the checkout's data/, or share/cacheprobe/data once installed.
+std::filesystem::path recorded_folder();
+
+// The file that RUN stands for: a file, its folder, or a recorded GPU's name or a unique part of it.
+std::filesystem::path locate_run(const std::string& name);
+
+bool is_recorded(const std::filesystem::path& file);
+
+// Loads RUN, and says on stderr if it is a recorded one.
+Run resolve_run(const std::string& name);
+
+// The positional RUN.
+Option run_option(std::string& name);
+
+}  // namespace cacheprobe::cli
