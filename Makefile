@@ -1,27 +1,58 @@
-CXX := ccache g++
-CXXFLAGS := -std=c++20 -O1 -Wall -Wextra -Wconversion -Iinclude -I. -isystem /usr/include/eigen3 -MMD -MP
-NVCC := ccache nvcc
-ARCH ?= sm_90
-LIBS := -lfmt -lcsv -lboost_iostreams -lboost_filesystem
-objects = $(patsubst %,build/%.o,$(wildcard $(1)))
+# `make help` lists the targets. docs/building.md explains the variables.
 
-build/cacheprobe: $(call objects,cli/*.cpp probes/cuda/*.cu) build/libcacheprobe.a
-	$(CXX) $^ $(LIBS) -L/usr/local/cuda/lib64 -lcudart_static -ldl -o $@
+BUILD ?= build
+JOBS ?= $(shell nproc)
+AUTO_INSTALL ?= 1
+DEPS_PREFIX ?=
+CXXFLAGS ?= -O2
+NVCCFLAGS ?= -O2
+PYTHON ?= /usr/bin/python3
 
-build/libcacheprobe.a: $(call objects,probes/*.cpp analysis/*.cpp analysis/*/*.cpp formats/*.cpp plots/*.cpp)
-	rm -f $@ && ar rcs $@ $^
-
+SHELL := bash
+.SHELLFLAGS := -euo pipefail -c
+MAKEFLAGS += --no-builtin-rules --no-print-directory
+.DEFAULT_GOAL := all
+.DELETE_ON_ERROR:
 .SECONDEXPANSION:
-.SECONDARY:
-build/test-%: $$(call objects,tests/$$*/*.cpp tests/support/*.cpp) build/libcacheprobe.a
-	$(CXX) $^ $(LIBS) -lrapidcheck -lgmock -lgtest -lgtest_main -o $@
 
-build/%.cpp.o: %.cpp
-	@mkdir -p $(@D)
-	$(CXX) $(CXXFLAGS) -c $< -o $@
+# A -j on the command line wins over this one, and a nested make shares its parent's jobs.
+ifeq ($(findstring jobserver,$(MAKEFLAGS)),)
+  MAKEFLAGS += -j$(JOBS)
+endif
+ifneq ($(filter clean,$(MAKECMDGOALS)),)
+.NOTPARALLEL:
+endif
 
-build/%.cu.o: %.cu
-	@mkdir -p $(@D)
-	$(NVCC) -std=c++20 -O2 --expt-relaxed-constexpr -arch=$(ARCH) -Iinclude -I. -MMD -MP -MF $(@:.o=.d) -c $< -o $@
+include mk/core/functions.mk mk/core/setup.mk mk/core/host.mk mk/core/cuda.mk mk/core/programs.mk
+include $(sort $(wildcard mk/*.mk))
+include mk/core/tests.mk
 
--include $(shell find build -name '*.d' 2>/dev/null)
+.PHONY: all probe try publish clean help
+
+all: $(CACHEPROBE) ## Build the program
+
+packages.probe := gnuplot-nox?
+probe: announce-fallback $(CACHEPROBE) ## Measure this GPU, or with none show a recorded run (ARGS= passes flags on)
+	@scripts/probe.sh run '$(no_gpu_reason)' $(CACHEPROBE) $(ARGS)
+
+.PHONY: announce-fallback
+announce-fallback:
+	@scripts/probe.sh announce '$(no_gpu_reason)'
+setup: | $(if $(filter probe,$(MAKECMDGOALS)),announce-fallback)
+
+try: $(CACHEPROBE) ## Race the ways to hold a table: make try ARGS="--table 32KiB"
+	@$(CACHEPROBE) try $(ARGS)
+
+RUN ?= $(shell ls -t results/*/run.json 2>/dev/null | head -n 1)
+packages.publish := gnuplot-nox?
+publish: $(CACHEPROBE) ## File a run under data/: RUN=, or else the latest under results/
+	$(if $(RUN),,$(error There is no run under results/: run `make probe` first, or name one with RUN=))
+	$(CACHEPROBE) publish $(call quote,$(RUN)) $(ARGS)
+
+clean: ## Remove what was built; results/ stays
+	rm -rf $(call quote,$(BUILD))
+
+help: ## List these targets
+	@sed -n 's/^\([a-z-]*\):.*## /\1\t/p' $(filter Makefile %.mk,$(MAKEFILE_LIST)) | expand -t 20
+
+-include $(shell find $(BUILD)/objects $(BUILD)/kernels $(BUILD)/lint -name '*.d' 2>/dev/null)

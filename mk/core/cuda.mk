@@ -1,0 +1,52 @@
+# Compiling probes/cuda/. With no toolkit, or with NVCC= set empty, probes/cuda/absent/ stands in for it.
+
+ifeq ($(origin NVCC),undefined)
+  NVCC := $(firstword $(shell command -v nvcc) $(wildcard $(addsuffix /bin/nvcc,$(CUDA_HOME) /usr/local/cuda)))
+endif
+
+present_archs := $(shell scripts/present-archs.sh)
+# With no GPU to ask: the oldest architecture that has every feature we measure. Newer cards run its PTX.
+ARCH ?= $(or $(present_archs),sm_80)
+no_gpu_reason := $(if $(NVCC),$(if $(present_archs),,gpu),toolkit)
+
+# nvcc knows where its own headers and libraries are, whatever the layout of the toolkit.
+toolkit_paths = $(call once,toolkit_paths,$(shell $(NVCC) --dryrun -c -x cu /dev/null 2>&1 \
+  | sed -n 's/^.. \(SYSTEM_\)\?\(INCLUDES\|LIBRARIES\)=//p' | tr -d '"'))
+toolkit_includes = $(addprefix -isystem ,$(patsubst -I%,%,$(filter -I% /%,$(toolkit_paths))))
+cuda_libraries = $(if $(NVCC),$(filter-out %/stubs,$(filter -L%,$(toolkit_paths))) -lcudart_static -ldl -lrt)
+
+nvcc_flags = $(source_flags) --expt-relaxed-constexpr -ccbin $(lastword $(CXX)) -Xcompiler=-Wall,-Wextra \
+  -Wno-deprecated-gpu-targets $(if $(filter 1,$(WERROR)),-Werror=all-warnings -Xcompiler=-Werror) $(NVCCFLAGS)
+arch_label = -DCACHEPROBE_ARCH='"$(1)"'
+
+# Machine code for each architecture, and the PTX of the last for cards that come later.
+gencode = $(foreach arch,$(1),-gencode=arch=$(arch:sm_%=compute_%),code=$(arch)) \
+  $(foreach ptx,$(patsubst sm_%,compute_%,$(lastword $(1))),-gencode=arch=$(ptx),code=$(ptx))
+
+cuda_sources := $(sort $(wildcard probes/cuda/*.cu probes/cuda/*.cpp))
+kernel_objects = $(patsubst %,$(BUILD)/kernels/$(1)/%.o,$(2))
+
+# $(eval $(call kernel_set,NAME,ARCHS,LABEL)) compiles CUDA sources under $(BUILD)/kernels/NAME/.
+define kernel_set
+setting.kernels-$(1) = $$(NVCC) $$(nvcc_flags) $(2)
+
+.PHONY: check-arch-$(1)
+check-arch-$(1):
+	@scripts/check-arch.sh $$(call quote,$$(NVCC)) $$(call quote,$(2))
+
+$(BUILD)/kernels/$(1)/%.cu.o: %.cu $(BUILD)/settings/kernels-$(1) | setup check-arch-$(1)
+	$$(call step,NVCC,"$$< ($(3))") $$(CCACHE) $$(NVCC) $$(nvcc_flags) $$(file_flags) $$(call gencode,$(2)) \
+	  $$(call arch_label,$(3)) -MMD -MP -MF $$(@:.o=.d) -c $$< -o $$@
+
+$(BUILD)/kernels/$(1)/%.cpp.o: %.cpp $(BUILD)/settings/host $(BUILD)/settings/kernels-$(1) | setup check-arch-$(1)
+	$$(call step,CXX,$$<) $$(cxx) $$(host_flags) $$(toolkit_includes) $$(file_flags) $$(call arch_label,$(3)) \
+	  -MMD -MP -c $$< -o $$@
+endef
+
+$(eval $(call kernel_set,native,$$(ARCH),$$(ARCH)))
+
+ifeq ($(NVCC),)
+  gpu_objects := $(call objects,probes/cuda/absent/*.cpp)
+else
+  gpu_objects := $(call kernel_objects,native,$(cuda_sources))
+endif

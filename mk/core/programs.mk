@@ -1,0 +1,27 @@
+CACHEPROBE := $(BUILD)/cacheprobe
+LIBRARY := $(BUILD)/libcacheprobe.a
+cli_objects := $(call objects,cli/*.cpp)
+
+$(LIBRARY): $(call objects,probes/*.cpp $(foreach part,analysis formats plots,$(part)/*.cpp $(part)/*/*.cpp)) \
+    $(BUILD)/settings/link
+	$(archive)
+
+# The GPU's objects come first, so that a wrong ARCH is found before anything else is compiled.
+setting.toolkit = $(NVCC)
+$(CACHEPROBE): $(gpu_objects) $(cli_objects) $(LIBRARY) $(BUILD)/settings/toolkit
+	$(call link,$(shared_libraries) $(cuda_libraries))
+
+# $(eval $(call program,NAME,SOURCES)) declares a small program, $(BUILD)/NAME, linked with the library and with
+# tests/support/. SOURCES may hold wildcards. Those under tests/ stay out of their folder's test program.
+SUPPORT := $(BUILD)/libsupport.a
+program_sources :=
+define program
+program_sources += $(wildcard $(2))
+packages.$(1) += $$(packages.test-libraries)
+$(BUILD)/$(1): $(call objects,$(2)) $(SUPPORT) $(LIBRARY)
+	$$(call link,$$(shared_libraries) -lrapidcheck -lgmock -lgtest)
+endef
+
+packages.test-libraries := libgtest-dev libgmock-dev librapidcheck-dev
+$(SUPPORT): $(call objects,tests/support/*.cpp tests/support/*/*.cpp) $(BUILD)/settings/link
+	$(archive)

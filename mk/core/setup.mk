@@ -1,0 +1,32 @@
+# A target names the Debian packages that it needs beyond the libraries, and waits for `setup`:
+#
+#   packages.site := chromium gnuplot-nox?      # "?": go on without it if it cannot be had
+#   site: | setup
+#
+# Everything compiled waits for it already. One call serves all the goals, so that one message names all that is
+# missing. scripts/setup.sh takes a package for a program of the same name unless it lists a better test.
+
+packages.libraries := g++ libfmt-dev libeigen3-dev nlohmann-json3-dev libcli11-dev libcsv-dev \
+  libgnuplot-iostream-dev libboost-iostreams-dev libboost-filesystem-dev
+packages.all := gnuplot-nox?
+packages_wanted = $(packages.libraries) $(foreach goal,$(or $(MAKECMDGOALS),all),$(packages.$(notdir $(goal))))
+
+ifneq ($(DEPS_PREFIX),)
+  deps := $(abspath $(DEPS_PREFIX))
+  ifeq ($(wildcard $(deps)/.),)
+    $(error DEPS_PREFIX=$(DEPS_PREFIX) is no folder: name the one that holds the libraries' include/ and lib/)
+  endif
+  deps_includes := $(wildcard $(deps)/include $(deps)/include/eigen3 $(deps)/include/*-linux-gnu)
+  deps_libraries := $(wildcard $(deps)/lib $(deps)/lib64 $(deps)/lib/*-linux-gnu)
+  export PATH := $(PATH):$(deps)/bin
+endif
+
+library_includes := $(addprefix -isystem ,$(deps_includes) /usr/local/include/eigen3 /usr/include/eigen3)
+library_folders := $(addprefix -L,$(deps_libraries))
+library_rpath := $(addprefix -Wl$(comma)-rpath$(comma),$(deps_libraries))
+
+.PHONY: setup
+setup:
+	@AUTO_INSTALL=$(call quote,$(AUTO_INSTALL)) PYTHON=$(call quote,$(PYTHON)) CXX=$(call quote,$(CXX)) \
+	  SEARCH_FLAGS=$(call quote,$(CPPFLAGS) $(library_includes) $(LDFLAGS) $(library_folders)) \
+	  scripts/setup.sh $(foreach package,$(sort $(packages_wanted)),'$(package)')

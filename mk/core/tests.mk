@@ -1,0 +1,30 @@
+# Each folder of tests/ becomes a program, $(BUILD)/test-FOLDER, and `make test-FOLDER` runs it from the root with
+# CACHEPROBE naming the built program. To link more into one: $(BUILD)/test-cli: $(call objects,cli/options.cpp)
+
+test_sources := $(filter-out $(program_sources) tests/support/% tests/gpu/%,$(wildcard tests/*/*.cpp))
+test_names := $(sort $(patsubst tests/%/,test-%,$(dir $(test_sources))))
+test_programs := $(addprefix $(BUILD)/,$(test_names))
+test_libraries := -lgmock -lgtest_main -lgtest
+
+packages.test += $(packages.test-libraries) gnuplot-nox
+$(foreach name,$(test_names),$(eval packages.$(name) += $$(packages.test)))
+
+$(test_programs): $(BUILD)/test-%: $$(call objects,$$(filter tests/$$*/$$(percent),$(test_sources))) \
+    $(SUPPORT) $(LIBRARY)
+	$(call link,$(shared_libraries) -lrapidcheck $(test_libraries))
+percent := %
+
+.PHONY: test test-gpu $(test_names)
+test: $(CACHEPROBE) $(test_names) ## Run the tests that need no GPU
+
+test-cli: $(CACHEPROBE)
+$(test_names): test-%: $(BUILD)/test-%
+	CACHEPROBE=$(abspath $(CACHEPROBE)) $< --gtest_brief=1 $(ARGS)
+
+# tests/gpu/ stands apart from tests/support/ and RapidCheck, so that a bare GPU node can build it.
+packages.test-gpu := libgtest-dev libgmock-dev
+$(BUILD)/test-gpu: $(gpu_objects) $(call kernel_objects,native,$(wildcard tests/gpu/*.cpp tests/gpu/*.cu)) $(LIBRARY)
+	$(call link,$(shared_libraries) $(test_libraries) $(cuda_libraries))
+
+test-gpu: $(BUILD)/test-gpu $(CACHEPROBE) ## Run the tests that need a card
+	CACHEPROBE=$(abspath $(CACHEPROBE)) $< $(ARGS)

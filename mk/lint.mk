@@ -1,0 +1,35 @@
+CLANG_FORMAT ?= clang-format-22
+CLANG_TIDY ?= clang-tidy-22
+
+project_files = $(sort $(shell find include probes analysis formats plots cli tests packaging scripts .ci \
+  -type f \( $(patsubst %,-name '%' -o,$(1)) -false \) 2>/dev/null))
+code_files = $(call project_files,*.cpp *.hpp *.cu *.cuh)
+
+.PHONY: format check-format check-scripts lint
+
+packages.format = $(CLANG_FORMAT)
+format: | setup ## Format the code
+	@$(CLANG_FORMAT) -i $(code_files)
+
+packages.check-format = $(CLANG_FORMAT)
+check-format: | setup ## Check the code's format
+	@$(CLANG_FORMAT) --dry-run --Werror $(code_files)
+
+packages.check-scripts := shellcheck
+check-scripts: | setup ## Lint the shell scripts
+	shellcheck -x $(call project_files,*.sh *.sbatch run)
+
+# A stamp for each clean file, so that only what changed is linted again.
+LINT_FILES ?= $(call project_files,*.cpp *.cu)
+packages.lint = $(CLANG_TIDY) $(packages.test-libraries)
+lint: $(patsubst %,$(BUILD)/lint/%.ok,$(wildcard $(LINT_FILES))) ## Run clang-tidy; LINT_FILES="cli/*.cpp" narrows it
+
+toolkit_root = $(shell $(NVCC) --dryrun -c -x cu /dev/null 2>&1 | sed -n 's/^.. _HERE_=//p')/..
+$(BUILD)/lint/%.cu.ok: file_flags += -x cuda --cuda-path=$(toolkit_root) --cuda-host-only -nocudalib \
+  -Wno-unknown-cuda-version
+$(BUILD)/lint/probes/cuda/% $(BUILD)/lint/tests/%: cuda_flags = $(toolkit_includes) $(call arch_label,$(ARCH))
+
+$(BUILD)/lint/%.ok: % .clang-tidy | setup
+	$(call step,TIDY,$<) $(CLANG_TIDY) --quiet $< -- $(source_flags) $(library_includes) -Wall -Wextra \
+	  $(file_flags) $(cuda_flags) -Wp,-dependency-file,$(@:.ok=.d),-MT,$@,-MP
+	@touch $@

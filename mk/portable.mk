@@ -1,0 +1,20 @@
+# One binary that needs only glibc and the driver. It shares its host objects with the ordinary build.
+
+PORTABLE := $(BUILD)/cacheprobe-portable
+
+# Every major architecture that this toolkit knows, and Turing, the oldest that CUDA 13 does.
+PORTABLE_ARCHS ?= $(call once,PORTABLE_ARCHS,$(shell $(or $(NVCC),true) --list-gpu-code 2>/dev/null \
+  | grep -xE 'sm_([0-9]+0|75)' | sort -V))
+
+$(eval $(call kernel_set,portable,$$(PORTABLE_ARCHS),portable))
+
+static_fmt := $(call objects,packaging/static_fmt.cpp)
+$(static_fmt): file_flags += -fkeep-inline-functions -ffunction-sections -fdata-sections
+static_libraries := -Wl,-Bstatic $(libraries) -Wl,-Bdynamic -static-libstdc++ -static-libgcc -Wl,--gc-sections -s
+
+$(PORTABLE): $(call kernel_objects,portable,$(cuda_sources)) $(cli_objects) $(static_fmt) $(LIBRARY)
+	$(call link,$(static_libraries) $(cuda_libraries))
+
+.PHONY: portable
+portable: $(PORTABLE) ## Build one binary to copy to a GPU node
+	@echo "Copy $< to the GPU node, and run it there with the argument: probe" >&2
