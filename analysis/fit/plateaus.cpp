@@ -1,0 +1,135 @@
+#include "analysis/fit/plateaus.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <optional>
+
+namespace cacheprobe::fit {
+namespace {
+
+// Shelves on the way out of a cache span up to a factor of about 1.25, and the far half of a partitioned cache 1.6 or
+// more. This is a factor of 1.38.
+constexpr double narrowest_plateau = 0.465;
+
+// Address translation adds up to a tenth of the latency an octave; an edge adds several tenths at the least.
+constexpr double steepest_drift = 0.12;
+
+// Dips and translation move latency by up to an eighth; the next cache costs a quarter more at the least.
+constexpr double smallest_step = 0.15;
+
+// A step is sought at every sample, and noise is estimated from few, so it must be far out to count.
+constexpr double step_standard_errors = 6;
+
+// A plateau that the start of the curve cuts short shows only by being flat: this many samples within this share.
+constexpr std::size_t fewest_opening_samples = 3;
+constexpr double opening_band = 0.05;
+
+// Latencies within this share of each other, noise aside, are the same latency.
+constexpr double steady_band = 0.01;
+
+// The width that a window stands for: its samples, and half a gap on either side.
+double covered_octaves(Stretch profile, std::size_t first, std::size_t last) {
+  const double width = profile[last].octave - profile[first].octave;
+  const double gap = width / static_cast<double>(last - first);
+  const double before = first == 0 ? 0 : profile[first].octave - profile[first - 1].octave;
+  const double beyond = after(profile, profile[last]).octave - profile[last].octave;
+  return width + ((std::min(before, gap) + std::min(beyond, gap)) / 2);
+}
+
+bool only_drifts(const Sample& from, const Sample& to, double noise) {
+  // Across a gap of many octaves even a whole step would be a gentle slope.
+  const double width = std::min(to.octave - from.octave, 1.0);
+  return to.rising <= from.rising * (1 + (steepest_drift * width) + noise);
+}
+
+// The unions of overlapping windows that are wide enough, and flat enough, to be part of a plateau.
+std::vector<Stretch> flat_stretches(Stretch profile, double noise) {
+  std::vector<Stretch> flats;
+  for (std::size_t first = 0, last = 1;; ++first) {
+    last = std::max(last, first + 1);
+    while (last < profile.size() && covered_octaves(profile, first, last) < narrowest_plateau) ++last;
+    if (last >= profile.size()) return flats;
+    if (!only_drifts(profile[first], profile[last], noise)) continue;
+    if (!flats.empty() && &flats.back().back() >= &profile[first]) {
+      flats.back() = through(flats.back().front(), profile[last]);
+    } else {
+      flats.push_back(through(profile[first], profile[last]));
+    }
+  }
+}
+
+// A curve that is a narrow window round one edge opens with less than a plateau's width.
+std::optional<Stretch> flat_opening(Stretch profile, double noise) {
+  if (profile.size() < fewest_opening_samples) {
+    return only_drifts(profile.front(), profile.back(), steady_band) ? std::optional{profile} : std::nullopt;
+  }
+  const double latency = profile[1].rising;  // nothing before the first sample could show it to be an outlier
+  const Sample& end = last_within(profile, latency * (1 + opening_band + (2 * noise)));
+  const Stretch opening = through(profile.front(), end);
+  // On a steady ramp the opening is a small part of the way to the first step.
+  const Sample& stepped = last_within(profile, end.rising * (1 + smallest_step));
+  if (opening.size() < fewest_opening_samples || octaves(opening) < stepped.octave - end.octave) return std::nullopt;
+  return opening;
+}
+
+// The octave of a flat stretch that is nearest its neighbour.
+Stretch last_octave(Stretch flat) { return through(at_octave(flat, flat.back().octave - 1), flat.back()); }
+Stretch first_octave(Stretch flat) {
+  return through(flat.front(), after(flat, at_octave(flat, flat.front().octave + 1)));
+}
+
+double typical_latency(Stretch stretch) {
+  return at_octave(stretch, stretch.front().octave + (octaves(stretch) / 2)).rising;
+}
+
+bool is_step(Stretch below, Stretch above, double noise) {
+  const double from = typical_latency(below);
+  const double to = typical_latency(above);
+  const double error = noise * std::sqrt((from * from / static_cast<double>(below.size())) +
+                                         (to * to / static_cast<double>(above.size())));
+  return to - from > std::max(smallest_step * from, step_standard_errors * error) &&
+         !only_drifts(below.back(), above.front(), noise);
+}
+
+}  // namespace
+
+std::vector<Stretch> find_plateaus(Stretch profile) {
+  const double noise = relative_noise(profile);
+  std::vector<Stretch> flats = flat_stretches(profile, noise);
+  const auto opening = flat_opening(profile, noise);
+  if (opening && (flats.empty() || &opening->back() < &flats.front().front())) flats.insert(flats.begin(), *opening);
+
+  std::vector<Stretch> plateaus;
+  for (const Stretch flat : flats) {
+    if (plateaus.empty() || is_step(last_octave(plateaus.back()), first_octave(flat), noise)) {
+      plateaus.push_back(flat);
+    } else {
+      plateaus.back() = through(plateaus.back().front(), flat.back());
+    }
+  }
+  return plateaus;
+}
+
+bool ends_climbing(Stretch profile, Stretch last_plateau) {
+  if (&last_plateau.back() == &profile.back()) return false;
+  const Stretch below = last_octave(last_plateau);
+  const double noise = relative_noise(last_plateau);
+  const double clear = typical_latency(below) * (1 + std::max(smallest_step, step_standard_errors * noise));
+  // One slow measurement at the very end is as likely an outlier as an edge.
+  const Sample& last = profile.back();
+  const bool confirmed = profile[profile.size() - 2].rising > clear || (last.repeats > 1 && last.fastest > clear);
+  return confirmed && !only_drifts(last_plateau.back(), last, noise);
+}
+
+Stretch steadiest_part(Stretch plateau) {
+  const double band = 1 + steady_band + (2 * relative_noise(plateau));
+  Stretch widest = plateau.first(1);
+  for (std::size_t first = 0, last = 0; last < plateau.size(); ++last) {
+    while (first < last && plateau[last].rising > plateau[first].rising * band) ++first;
+    const Stretch steady = through(plateau[first], plateau[last]);
+    if (octaves(steady) > octaves(widest)) widest = steady;
+  }
+  return widest.size() > 1 ? widest : plateau;
+}
+
+}  // namespace cacheprobe::fit

@@ -1,0 +1,81 @@
+#include "analysis/fit/profile.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <queue>
+#include <ranges>
+#include <utility>
+
+namespace cacheprobe::fit {
+namespace {
+
+// The median of `roughness` over Gaussian noise of unit deviation.
+constexpr double roughness_of_unit_noise = 0.413;
+
+// Isotonic regression with least absolute error. Of equally good fits this is the lowest, so a rise counts only once
+// it is for good.
+void fit_rising(std::vector<Sample>& samples) {
+  std::priority_queue<double> breakpoints;
+  for (Sample& sample : samples) {
+    breakpoints.push(sample.latency);
+    if (breakpoints.top() > sample.latency) {
+      breakpoints.pop();
+      breakpoints.push(sample.latency);
+    }
+    sample.rising = breakpoints.top();
+  }
+  double ceiling = std::numeric_limits<double>::infinity();
+  for (Sample& sample : std::views::reverse(samples)) ceiling = sample.rising = std::min(sample.rising, ceiling);
+}
+
+// How far a latency is from the nearest of its two neighbours and their mean: zero on either side of a clean step,
+// and on a straight ramp.
+double roughness(double before, double latency, double next) {
+  return std::min({std::abs(latency - before), std::abs(latency - next), std::abs(latency - ((before + next) / 2))});
+}
+
+}  // namespace
+
+std::vector<Sample> make_profile(std::span<const Point> points) {
+  std::vector<Sample> samples;
+  samples.reserve(points.size());
+  for (const Point& point : points) {
+    samples.push_back({.footprint = point.x,
+                       .octave = std::log2(std::max(point.x, std::numeric_limits<double>::min())),
+                       .latency = middle(point.samples),
+                       .fastest = std::ranges::min(point.samples),
+                       .repeats = point.samples.size()});
+  }
+  if (!std::ranges::is_sorted(samples, {}, &Sample::footprint)) std::ranges::sort(samples, {}, &Sample::footprint);
+  fit_rising(samples);
+  return samples;
+}
+
+const Sample& at_octave(Stretch stretch, double octave) {
+  const auto beyond = std::ranges::upper_bound(stretch, octave, {}, &Sample::octave);
+  return beyond == stretch.begin() ? stretch.front() : *(beyond - 1);
+}
+
+const Sample& last_within(Stretch stretch, double latency) {
+  const auto beyond = std::ranges::upper_bound(stretch, latency, {}, &Sample::rising);
+  return beyond == stretch.begin() ? stretch.front() : *(beyond - 1);
+}
+
+double relative_noise(Stretch stretch) {
+  std::vector<double> shares;
+  shares.reserve(stretch.size());
+  for (std::size_t i = 1; i + 1 < stretch.size(); ++i) {
+    if (stretch[i].rising <= 0) continue;
+    shares.push_back(roughness(stretch[i - 1].latency, stretch[i].latency, stretch[i + 1].latency) / stretch[i].rising);
+  }
+  return shares.empty() ? 0 : middle(std::move(shares)) / roughness_of_unit_noise;
+}
+
+double middle(std::vector<double> values) {
+  const auto upper = values.begin() + (std::ssize(values) / 2);
+  std::ranges::nth_element(values, upper);
+  return values.size() % 2 == 1 ? *upper : (*upper + *std::max_element(values.begin(), upper)) / 2;
+}
+
+}  // namespace cacheprobe::fit

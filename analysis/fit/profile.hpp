@@ -1,0 +1,45 @@
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <vector>
+
+#include "cacheprobe/curve.hpp"
+
+namespace cacheprobe::fit {
+
+struct Sample {
+  double footprint = 0;
+  double octave = 0;   // log2 of the footprint: the axis on which widths and slopes are judged
+  double latency = 0;  // the median of the repeats
+  double fastest = 0;  // the least of them
+  std::size_t repeats = 0;
+  double rising = 0;  // the latency on the nearest curve that never falls, which has neither outliers nor dips
+};
+
+// Consecutive samples of one profile, by rising footprint.
+using Stretch = std::span<const Sample>;
+
+std::vector<Sample> make_profile(std::span<const Point> points);
+
+inline double octaves(Stretch stretch) { return stretch.back().octave - stretch.front().octave; }
+inline Stretch through(const Sample& first, const Sample& last) { return {&first, &last + 1}; }
+
+// The last sample at or before an octave, or else the first.
+const Sample& at_octave(Stretch stretch, double octave);
+
+// The last sample whose rising latency is at most `latency`, or else the first.
+const Sample& last_within(Stretch stretch, double latency);
+
+// The sample after one of the stretch's own, or else the last.
+inline const Sample& after(Stretch stretch, const Sample& sample) {
+  return &sample == &stretch.back() ? sample : *(&sample + 1);
+}
+
+// The standard deviation of latency from one sample to the next, as a share of latency. Edges and slopes add nothing.
+double relative_noise(Stretch stretch);
+
+// The median, in linear time. There must be at least one value.
+double middle(std::vector<double> values);
+
+}  // namespace cacheprobe::fit
