@@ -31,7 +31,7 @@ void save_run(const Run& run, const std::filesystem::path& file);
 
 // Both throw InputError unless the run keeps every promise of run.hpp and curve.hpp. Every series has a point, every
 // curve has a series, and a curve's name is safe as a file's name.
-Run parse_run(std::string_view json);
+Run parse_run(std::string_view text);
 Run load_run(const std::filesystem::path& file);
 
 // Text is the one-screen summary; the other formats hold every figure.

@@ -1,0 +1,70 @@
+#include "formats/escape.hpp"
+
+#include <csv.h>
+#include <fmt/core.h>
+
+namespace cacheprobe {
+namespace {
+
+bool is_one_of(char letter, std::string_view letters) { return letters.find(letter) != std::string_view::npos; }
+
+// The bytes of the control character that `text` starts with, in UTF-8, or none.
+std::size_t control_length(std::string_view text) {
+  const auto first = static_cast<unsigned char>(text.front());
+  if (first < 0x20 || first == 0x7f) return 1;
+  return first == 0xc2 && text.size() > 1 && static_cast<unsigned char>(text[1]) < 0xa0 ? 2 : 0;
+}
+
+}  // namespace
+
+std::string printable(std::string_view text) {
+  std::string result;
+  while (!text.empty()) {
+    const std::size_t control = control_length(text);
+    result += control > 0 ? ' ' : text.front();
+    text.remove_prefix(control > 0 ? control : 1);
+  }
+  return result;
+}
+
+std::string markdown_text(std::string_view text) {
+  const std::string line = printable(text);
+  std::string result;
+  for (std::size_t i = 0; i < line.size(); ++i) {
+    const char letter = line[i];
+    const char next = i + 1 < line.size() ? line[i + 1] : ' ';
+    const bool inside_word = i > 0 && is_alphanumeric(line[i - 1]) && is_alphanumeric(next);
+    const bool starts_link = letter == ':' && next == '/';
+    if (letter == '<') {
+      result += "&lt;";  // not every renderer honours a backslash here
+      continue;
+    }
+    if (is_one_of(letter, "\\`*[]{}>|&~$#") || (letter == '_' && !inside_word) || starts_link) result += '\\';
+    result += letter;
+  }
+  return result;
+}
+
+std::string csv_field(std::string_view text) {
+  std::string field = printable(text);
+  const std::size_t first = field.find_first_not_of(' ');
+  if (first != std::string::npos && is_one_of(field[first], "=+-@")) field.insert(0, "'");
+  if (field.find_first_of(",;\"") == std::string::npos) return field;
+  std::string quoted(csv_write(nullptr, 0, field.data(), field.size()), '\0');
+  csv_write(quoted.data(), quoted.size(), field.data(), field.size());
+  return quoted;
+}
+
+std::string cpp_literal(std::string_view text) {
+  std::string result = "\"";
+  for (const char letter : text) {
+    if (is_alphanumeric(letter) || is_one_of(letter, " .,:;-_()'")) {
+      result += letter;
+    } else {
+      result += fmt::format("\\{:03o}", static_cast<unsigned char>(letter));
+    }
+  }
+  return result + '"';
+}
+
+}  // namespace cacheprobe

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace cacheprobe {
+
+// Text from a file or a driver stays text, wherever it is written.
+
+constexpr bool is_alphanumeric(char letter) {
+  return (letter >= '0' && letter <= '9') || (letter >= 'a' && letter <= 'z') || (letter >= 'A' && letter <= 'Z');
+}
+
+// One line, with a space for each character that would steer a terminal.
+std::string printable(std::string_view text);
+
+std::string markdown_text(std::string_view text);
+
+// Quoted where need be, with an apostrophe before whatever a spreadsheet would take for a formula.
+std::string csv_field(std::string_view text);
+
+// A C++ string literal, quotes and all.
+std::string cpp_literal(std::string_view text);
+
+}  // namespace cacheprobe

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace cacheprobe {
+
+// The columns that UTF-8 text takes in a terminal, at one a character.
+std::size_t text_width(std::string_view text);
+
+// A printable paragraph in lines that fit a terminal. The first starts with `lead`, and the rest line up after it.
+std::string wrapped(std::string_view text, std::string_view lead = "");
+
+}  // namespace cacheprobe

@@ -1,0 +1,130 @@
+#include "cacheprobe/overview.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "cacheprobe/formats.hpp"
+#include "cacheprobe/text.hpp"
+#include "formats/overview_notes.hpp"
+
+namespace cacheprobe {
+namespace {
+
+constexpr std::string_view unresolved_mark = "?";
+constexpr std::string_view unsupported_mark = "n/a";
+
+// The names of the figures in a row.
+struct RowPlan {
+  std::string cache{};
+  std::string usable{};
+  std::string nominal{};
+  std::string line{};
+  std::string sector{};
+  std::string latency{};
+  std::string bandwidth{};
+};
+
+RowPlan plan_for(std::string cache, const std::string& prefix) {
+  return {.cache = std::move(cache),
+          .usable = prefix + ".capacity",
+          .nominal = prefix + ".nominal_size",
+          .line = prefix + ".line",
+          .sector = prefix + ".sector",
+          .latency = prefix + ".latency",
+          .bandwidth = prefix + ".read_bandwidth"};
+}
+
+bool has_value(const Table& table, std::string_view name) {
+  const Figure* figure = table.find(name);
+  return figure != nullptr && figure->has_value();
+}
+
+std::vector<RowPlan> plan_rows(const Table& table) {
+  std::vector<RowPlan> plans{plan_for("Constant L1", "constant_l1"),
+                             plan_for("Constant L1.5", "constant_l15"),
+                             plan_for("L1", "l1"),
+                             plan_for("Read-only", "read_only"),
+                             plan_for("Texture", "texture"),
+                             plan_for("Shared", "shared")};
+  plans.back().nominal = "device.shared_per_sm";
+  if (has_value(table, "l2.near_capacity")) {
+    plans.push_back({.cache = "L2, near", .usable = "l2.near_capacity", .latency = "l2.latency"});
+    plans.push_back(plan_for("L2, whole", "l2"));
+    plans.back().latency = "l2.far_latency";
+  } else {
+    plans.push_back(plan_for("L2", "l2"));
+  }
+  if (has_value(table, "l2.capacity_all_sms"))
+    plans.push_back({.cache = "L2, all SMs", .usable = "l2.capacity_all_sms"});
+  plans.push_back(plan_for("DRAM", "dram"));
+  plans.back().nominal = "device.memory";
+  return plans;
+}
+
+// Sizes carry their unit; the other columns have it in their title.
+Overview::Entry entry(const Table& table, const std::string& name, double scale = 1) {
+  const Figure* figure = table.find(name);
+  if (figure == nullptr || scale == 0) return {};
+  if (!figure->has_value()) {
+    return {std::string(figure->status == Status::unresolved ? unresolved_mark : unsupported_mark), name};
+  }
+  const std::string text =
+      quantity_text(scale * figure->value, figure->unit == Unit::bytes ? Unit::bytes : Unit::count);
+  return {(figure->status == Status::at_least ? ">= " : "") + text, name};
+}
+
+std::string title(const Device& device) {
+  return fmt::format("{} ({}compute capability {}, {} SMs)", device.name,
+                     device.mig_slice ? "a MIG slice, not the whole GPU; " : "", device.compute_capability(),
+                     device.sm_count());
+}
+
+std::string conditions_line(const Table& table) {
+  const Conditions& conditions = table.conditions;
+  const Software& software = table.software;
+  return fmt::format("Measured {} at {} MHz in {} s{}; {}{}, CUDA {}",
+                     conditions.started.substr(0, conditions.started.find('T')), number_text(conditions.sm_clock_mhz),
+                     number_text(conditions.seconds, 1), conditions.serial ? ", serially" : "", software.kernel_arch,
+                     software.through_ptx ? " through PTX" : "", software.toolkit);
+}
+
+bool shows(const Overview& summary, std::string_view mark) {
+  return std::ranges::any_of(
+      summary.rows, [&](const auto& row) { return std::ranges::count(row, mark, &Overview::Entry::text) > 0; });
+}
+
+}  // namespace
+
+Overview overview(const Table& table) {
+  Overview summary{.title = title(table.device),
+                   .conditions = conditions_line(table),
+                   .columns = {"Cache", "Usable", "Nominal", "Line", "Sector", "Cycles", "ns", "Read GB/s"},
+                   .notes = overview_notes(table),
+                   .warnings = table.conditions.warnings};
+  const double clock = table.conditions.sm_clock_mhz;
+  const double ns_per_cycle = clock > 0 ? to_nanoseconds(Cycles{1}, clock).count : 0;
+  for (const RowPlan& plan : plan_rows(table)) {
+    const std::vector<Overview::Entry> row{{plan.cache},
+                                           entry(table, plan.usable),
+                                           entry(table, plan.nominal),
+                                           entry(table, plan.line),
+                                           entry(table, plan.sector),
+                                           entry(table, plan.latency),
+                                           entry(table, plan.latency, ns_per_cycle),
+                                           entry(table, plan.bandwidth)};
+    if (std::ranges::any_of(row, [](const auto& cell) { return !cell.figure.empty(); })) summary.rows.push_back(row);
+  }
+
+  std::string legend =
+      "Usable is the size to tile for, where latency starts to climb. Uneven mapping, copies of lines and reserved "
+      "space can keep it below the nominal size.";
+  if (has_value(table, "l2.near_capacity")) legend += " Past its near part, L2 answers from a farther partition.";
+  if (shows(summary, unresolved_mark)) legend += " ? is unresolved.";
+  if (shows(summary, unsupported_mark)) legend += " n/a is unsupported.";
+  summary.notes.push_back(legend);
+  if (table.conditions.partial) summary.warnings.emplace_back("this run is partial: not every experiment finished");
+  return summary;
+}
+
+}  // namespace cacheprobe

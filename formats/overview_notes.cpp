@@ -1,0 +1,62 @@
+#include "formats/overview_notes.hpp"
+
+#include <fmt/format.h>
+
+#include "cacheprobe/formats.hpp"
+#include "cacheprobe/text.hpp"
+
+namespace cacheprobe {
+namespace {
+
+struct Phrase {
+  std::string figure;
+  std::string wording;  // with {} for the figure
+};
+
+// The phrases whose figures have values, as one sentence; empty if none has.
+std::string sentence(const Table& table, std::string_view subject, const std::vector<Phrase>& phrases) {
+  std::vector<std::string> parts;
+  for (const Phrase& phrase : phrases) {
+    const Figure* figure = table.find(phrase.figure);
+    if (figure != nullptr && figure->has_value()) {
+      parts.push_back(fmt::format(fmt::runtime(phrase.wording), figure_text(*figure)));
+    }
+  }
+  return parts.empty() ? "" : fmt::format("{}{}.", subject, fmt::join(parts, ", "));
+}
+
+std::string carveout_note(const Table& table) {
+  const std::vector<Bytes>& carveouts = table.device.carveouts;
+  if (carveouts.empty()) return "";
+  std::vector<Phrase> phrases;
+  for (const Bytes carveout : {carveouts.front(), carveouts.back()}) {
+    phrases.push_back(
+        {fmt::format("l1.carveout_{}KiB.capacity", carveout / 1_KiB), "{} beside " + size_text(carveout)});
+    if (carveouts.size() == 1) break;
+  }
+  std::string note = sentence(table, "Carve-outs: L1 is ", phrases);
+  return note.empty() ? note : note.insert(note.size() - 1, " of shared memory");
+}
+
+std::string persisting_note(const Table& table) {
+  const Figure* retained = table.find("persisting.max_retained");
+  if (retained != nullptr && retained->status == Status::unsupported) {
+    return fmt::format("Persisting L2 is unsupported: {}.", retained->reason);
+  }
+  return sentence(table, "Persisting L2: ",
+                  {{"persisting.max_retained", "keeps {}"},
+                   {"persisting.max_set_aside", "largest set-aside {}"},
+                   {"persisting.step", "step {}"}});
+}
+
+}  // namespace
+
+std::vector<std::string> overview_notes(const Table& table) {
+  std::vector<std::string> notes{
+      carveout_note(table), persisting_note(table),
+      sentence(table, "Beyond L2: ", {{"dram.fetch", "a miss fetches {}"}, {"tlb.reach", "the TLB reaches {}"}})};
+  std::erase(notes, "");
+  return notes;
+}
+
+}  // namespace cacheprobe

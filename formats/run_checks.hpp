@@ -1,0 +1,24 @@
+#pragma once
+
+#include <cstddef>
+#include <string_view>
+
+#include "cacheprobe/run.hpp"
+
+namespace cacheprobe {
+
+// Each limit is far above what a real run needs.
+inline constexpr Bytes largest_run_file = 8_MiB;
+inline constexpr std::size_t deepest_nesting = 32;
+inline constexpr std::size_t longest_text = 4096;
+inline constexpr double largest_number = 1e15;  // whole numbers are exact in a double, and sums fit 64 bits
+
+[[noreturn]] void refuse_damaged(std::string_view where, std::string_view fault);
+
+// What one pass over the text shows, before any memory is spent on it: foreign, cut short or too deeply nested.
+void check_outline(std::string_view json);
+
+// The promises of run.hpp and curve.hpp, on which the analysis and the plots rely.
+void check_run(const Run& run);
+
+}  // namespace cacheprobe

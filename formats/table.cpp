@@ -1,0 +1,81 @@
+#include <fmt/core.h>
+
+#include "cacheprobe/formats.hpp"
+#include "formats/escape.hpp"
+#include "formats/layout.hpp"
+#include "formats/numbers.hpp"
+#include "formats/table_parts.hpp"
+
+namespace cacheprobe {
+namespace {
+
+Grid summary_grid(const Overview& summary) {
+  Grid grid;
+  for (const std::string& title : summary.columns)
+    grid.columns.push_back({.title = title, .numeric = !grid.columns.empty()});
+  for (const auto& entries : summary.rows) {
+    auto& row = grid.rows.emplace_back();
+    for (const Overview::Entry& entry : entries) row.push_back({entry.text});
+  }
+  return grid;
+}
+
+std::string as_text(const Table& table) {
+  const Overview summary = overview(table);
+  std::string result = wrapped(summary.title) + wrapped(summary.conditions) + '\n';
+  result += render(summary_grid(summary), Format::text) + '\n';
+  for (const std::string& note : summary.notes) result += wrapped(note);
+  for (const std::string& warning : summary.warnings) result += wrapped(warning, "Warning: ");
+  return result;
+}
+
+std::string as_markdown(const Table& table) {
+  const Overview summary = overview(table);
+  std::string result = fmt::format("# {}\n\n{}\n\n", markdown_text(summary.title), markdown_text(summary.conditions));
+  for (const std::string& warning : summary.warnings) result += "**Warning:** " + markdown_text(warning) + "\n\n";
+  result += render(summary_grid(summary), Format::markdown) + '\n';
+  for (const std::string& note : summary.notes) result += "- " + markdown_text(note) + '\n';
+  return result + "\n## Every figure\n\n" + render(figure_grid(table), Format::markdown);
+}
+
+}  // namespace
+
+Grid figure_grid(const Table& table) {
+  Grid grid{.name = "figures",
+            .columns = {{"figure", "Figure"},
+                        {"status"},
+                        {"value", "Value", true},
+                        {"low"},
+                        {"high"},
+                        {"unit"},
+                        {"curve"},
+                        {"reason"},
+                        {"", "Interval, or note"}}};
+  for (const auto& [name, exact] : table.figures) {
+    const Figure figure = rounded(exact);
+    const bool measured = figure.status == Status::measured;
+    Cell value = figure.has_value() ? Cell{figure.value} : Cell{};
+    value.text = figure_text(figure);
+    const std::string note = figure.status == Status::reported ? "reported by the driver" : figure.reason;
+    grid.rows.push_back({{name},
+                         {std::string(name_of(figure.status))},
+                         value,
+                         measured ? Cell{figure.interval.low} : Cell{},
+                         measured ? Cell{figure.interval.high} : Cell{},
+                         figure.has_value() ? Cell{std::string(name_of(figure.unit))} : Cell{},
+                         {figure.curve},
+                         {figure.reason},
+                         {interval_text(figure) + (measured && !note.empty() ? "; " : "") + note}});
+  }
+  return grid;
+}
+
+std::string render(const Table& table, Format format) {
+  if (format == Format::text) return as_text(table);
+  if (format == Format::markdown) return as_markdown(table);
+  if (format == Format::json) return table_json(table).document();
+  if (format == Format::header) return table_header(table);
+  return render(figure_grid(table), format);
+}
+
+}  // namespace cacheprobe
