@@ -24,4 +24,7 @@ struct Command {
   std::function<int()> run{};  // owns the options' targets, and returns the exit status
 };
 
+// In the order that --help shows them.
+std::vector<Command> all_commands();
+
 }  // namespace cacheprobe::cli

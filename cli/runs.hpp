@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <string>
 
+#include "cacheprobe/grid.hpp"
 #include "cacheprobe/run.hpp"
 #include "cli/command.hpp"
 
@@ -18,6 +19,9 @@ bool is_recorded(const std::filesystem::path& file);
 
 // Loads RUN, and says on stderr if it is a recorded one.
 Run resolve_run(const std::string& name);
+
+// What heads the text or Markdown of a recorded run, so that nobody takes it for this machine's; else empty.
+std::string recorded_label(const std::filesystem::path& file, Format format);
 
 // The positional RUN.
 Option run_option(std::string& name);

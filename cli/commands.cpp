@@ -1,0 +1,7 @@
+#include "cli/commands.hpp"
+
+namespace cacheprobe::cli {
+
+std::vector<Command> all_commands() { return {}; }
+
+}  // namespace cacheprobe::cli

@@ -1,0 +1,28 @@
+#include "cli/output.hpp"
+
+#include <cerrno>
+#include <cstdio>
+#include <system_error>
+
+#include "formats/escape.hpp"
+
+namespace cacheprobe::cli {
+
+void print(std::string_view text) {
+  if (text.empty()) return;
+  if (std::fwrite(text.data(), text.size(), 1, stdout) != 1 || std::fflush(stdout) != 0) {
+    throw std::system_error(errno, std::generic_category(), "cannot write the results to stdout");
+  }
+}
+
+void tell(std::string_view line) {
+  // In one write, so that processes sharing a log do not mix their lines. If it fails there is nowhere left to say so.
+  static_cast<void>(std::fputs((printable(line) + '\n').c_str(), stderr));
+}
+
+Option format_option(std::string& name) {
+  return {
+      .name = "--format", .value_name = "FORMAT", .help = "text (the default), json, csv or markdown", .target = &name};
+}
+
+}  // namespace cacheprobe::cli

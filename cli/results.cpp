@@ -1,0 +1,53 @@
+#include "cli/results.hpp"
+
+#include <fmt/chrono.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstdlib>
+#include <ctime>
+#include <system_error>
+
+#include "cacheprobe/catalogue.hpp"
+#include "cacheprobe/errors.hpp"
+#include "cacheprobe/formats.hpp"
+
+namespace cacheprobe::cli {
+
+namespace fs = std::filesystem;
+
+fs::path new_results_folder(const Device& device) {
+  const fs::path results = "results";
+  require_writable(results);
+  const std::string stem = fmt::format("{}-{:%Y%m%d-%H%M%S}", folder_name(device), fmt::gmtime(std::time(nullptr)));
+  fs::path folder = results / stem;
+  // Only one process can make a folder, on a network's file system too.
+  for (int attempt = 2; !fs::create_directory(folder); ++attempt)
+    folder = results / fmt::format("{}-{}", stem, attempt);
+  return folder;
+}
+
+void require_writable(const fs::path& folder) {
+  std::error_code error;
+  fs::create_directories(folder, error);
+  if (!error) {
+    // Permissions do not show a full disk or a spent quota; only a write does.
+    std::string trial = folder / ".cacheprobe-XXXXXX";
+    const int file = mkstemp(trial.data());
+    if (file == -1 || write(file, "\n", 1) != 1) error.assign(errno, std::generic_category());
+    if (file != -1) {
+      close(file);
+      unlink(trial.c_str());
+    }
+  }
+  if (error) {
+    throw InputError(fmt::format("cannot write in '{}': {}; choose another folder", folder.string(), error.message()));
+  }
+}
+
+void write_outputs(const Run& run, const Table& table, const fs::path& folder) {
+  write_tables(table, folder);
+  for (const Curve& curve : run.curves) write_file(folder / "curves" / (curve.name + ".csv"), curve_csv(curve));
+}
+
+}  // namespace cacheprobe::cli
