@@ -1,0 +1,110 @@
+#include "tests/support/gpu_contract.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <stdexcept>
+#include <string>
+
+namespace cacheprobe::sim {
+namespace {
+
+void require(bool holds, const char* otherwise) {
+  if (!holds) throw std::invalid_argument(std::string("broke the Gpu contract: ") + otherwise);
+}
+
+bool multiple_of(Bytes size, Bytes step) { return size.count % step.count == 0; }
+
+void check_sm(const Device& device, int sm) { require(std::ranges::binary_search(device.sm_ids, sm), "an unknown SM"); }
+
+void check_l2_hints(const Device& device, bool used) {
+  require(!used || device.no_l2_hints_reason.empty(), "an L2 hint that the device lacks");
+}
+
+struct StepCheck {
+  const Contract* contract;
+
+  void ring(Path path, const Ring& ring) const {
+    const Device& device = contract->device;
+    const Bytes word = path == Path::constant || path == Path::shared ? 4_B : Ring::pointer_size;
+    require(ring.footprint > 0_B && ring.stride > 0_B, "an empty ring");
+    require(multiple_of(ring.stride, word) && multiple_of(ring.offset, word), "a misaligned ring");
+    require(ring.order != Order::scattered || ring.stride >= Ring::pointer_size, "no room to scatter a node");
+    if (path == Path::constant) {
+      require(ring.end() <= device.constant_bank, "a ring past the constant bank");
+    } else if (path == Path::shared) {
+      require(ring.end() <= device.shared_per_block, "a ring past shared memory");
+    } else {
+      require(ring.end() <= contract->memory, "a ring past memory()");
+    }
+  }
+
+  void operator()(const Walk& walk) const {
+    ring(walk.path, walk.ring);
+    require(walk.loads > 0, "a walk of no loads");
+    require(walk.warps > 0 && walk.first_warp + walk.warps <= block_warps, "warps outside the block");
+    require(walk.lanes > 0 && walk.lanes <= warp_lanes, "lanes outside the warp");
+    require(!walk.time_each_load || (walk.warps == 1 && walk.path == Path::l2), "single loads timed off Path::l2");
+    check_l2_hints(contract->device, walk.path == Path::annotated);
+  }
+  void operator()(const Stream& stream) const {
+    require(multiple_of(stream.offset, 16_B) && multiple_of(stream.size, 16_B), "a misaligned stream");
+    require(stream.offset + stream.size <= contract->memory, "a stream past memory()");
+    require(stream.size > 0_B && stream.passes > 0 && stream.touches > 0, "an empty stream");
+    check_l2_hints(contract->device, needs_l2_hints(stream.hint));
+  }
+  void operator()(const Rewrite& rewrite) const {
+    ring(Path::l2, rewrite.ring);
+    require(rewrite.width > 0_B && rewrite.width <= rewrite.ring.stride, "a rewrite wider than its stride");
+  }
+  void operator()(const Upload& upload) const { ring(upload.path, upload.ring); }
+  void operator()(const Relaunch& /*relaunch*/) const {}
+};
+
+}  // namespace
+
+void Contract::check_set_aside(Bytes request) const {
+  require(device.no_set_aside_reason.empty(), "a set-aside that the device lacks");
+  require(request <= device.max_set_aside, "a set-aside past the largest");
+}
+
+void Contract::check(const Trial& trial) const {
+  if (trial.sm) check_sm(device, *trial.sm);
+  require(!trial.carveout || std::ranges::binary_search(device.carveouts, *trial.carveout), "an unknown carve-out");
+  if (trial.set_aside) check_set_aside(*trial.set_aside);
+  if (trial.window) {
+    require(device.no_set_aside_reason.empty(), "a window that the device lacks");
+    require(trial.window->size <= device.max_window, "a window past the largest");
+    require(trial.window->offset + trial.window->size <= memory, "a window past memory()");
+    require(trial.window->hit_ratio >= 0 && trial.window->hit_ratio <= 1, "a hit ratio outside 0 to 1");
+  }
+  for (const Step& step : trial.steps) std::visit(StepCheck{this}, step);
+}
+
+void Contract::check(std::span<const BankWalk> walks) const {
+  require(!walks.empty() && walks.size() <= most_bank_walks, "too few or too many bank walks");
+  for (const BankWalk& walk : walks) {
+    check_sm(device, walk.sm);
+    StepCheck{this}.ring(Path::constant, walk.ring);
+  }
+}
+
+void Contract::check(const Lookups& lookups, const Contender& contender) const {
+  const Placement placement = contender.placement;
+  require(std::has_single_bit(lookups.element.count) && lookups.element >= 4_B && lookups.element <= 32_B,
+          "an unknown element size");
+  require(lookups.table >= lookups.element, "an empty table");
+  require(lookups.distinct > 0 && lookups.distinct <= warp_lanes, "more addresses than lanes");
+  require(lookups.batches > 0 && lookups.batches <= most_batches_per_warp * block_warps * device.sm_count(),
+          "too few or too many batches");
+  require(lookups.table + lookups.stream_in + lookups.stream_out <= memory, "look-ups past memory()");
+  require(lookups.shared_in_use + (placement == Placement::shared ? lookups.table : 0_B) <= device.shared_per_block,
+          "look-ups past shared memory");
+  const bool constant = placement == Placement::constant || placement == Placement::constant_uniform;
+  require(!constant || lookups.table <= device.constant_bank, "a table past the constant bank");
+  require(placement != Placement::constant_uniform || lookups.distinct == 1, "a uniform index that diverges");
+  require(!is_store(contender.stream_load) && is_store(contender.stream_store), "a stream's hint of the wrong kind");
+  check_l2_hints(device, placement == Placement::annotated);
+  if (contender.set_aside || placement == Placement::persisting) check_set_aside(contender.set_aside.value_or(0_B));
+}
+
+}  // namespace cacheprobe::sim

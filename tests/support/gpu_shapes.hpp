@@ -1,0 +1,18 @@
+#pragma once
+
+#include <string_view>
+#include <vector>
+
+#include "tests/support/gpu_model.hpp"
+
+namespace cacheprobe::sim {
+
+// Models with the features and proportions of real cards, scaled down: pascal, volta, turing, a100, sm_86, ada, hopper,
+// blackwell, four_sms and mig_slice.
+std::vector<GpuModel> named_shapes();
+GpuModel shape(std::string_view name);
+
+// The same model for the same seed. docs/accuracy.md gives the ranges.
+GpuModel random_shape(std::uint32_t seed);
+
+}  // namespace cacheprobe::sim

@@ -1,0 +1,85 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "tests/support/gpu_model.hpp"
+
+namespace cacheprobe::sim {
+
+// How long an access asks a cache to keep its line.
+enum class Keep : std::uint8_t {
+  briefly,
+  normally,
+  persisting,
+  if_reused,  // briefly at the first touch, normally from the second
+  never,      // a miss takes no line
+};
+
+// Bytes that lie within one line of the cache that is asked for them.
+struct Access {
+  std::uint64_t address = 0;
+  std::uint64_t size = 1;
+  Keep keep = Keep::normally;
+};
+
+// A sectored, set-associative cache. An access costs the same whatever the number of ways.
+class Cache {
+ public:
+  // Runs of 2^`index_shift` neighbouring lines go to the same set.
+  Cache(const CacheGeometry& geometry, std::uint32_t seed, std::uint32_t index_shift = 0);
+
+  [[nodiscard]] const CacheGeometry& geometry() const { return geometry_; }
+
+  // Whether it hit. A miss brings whole fetches.
+  bool read(Access access);
+  // Whether the line was there. Only sectors that are written whole become valid.
+  bool write(Access access);
+  void drop(std::uint64_t address);
+
+  // What a miss on `access` asks of the next level.
+  [[nodiscard]] Access fetch_for(Access access) const;
+
+  void empty() { empty(geometry_.ways); }
+  void empty(std::uint32_t ways);
+  // Makes every persisting line a normal one, and limits how many a set may hold from now on.
+  void reserve_persisting(std::uint32_t ways);
+
+ private:
+  static constexpr std::uint32_t no_line = UINT32_MAX;
+  static constexpr std::uint32_t queues_per_set = 3;  // one for each of the first three of Keep
+
+  // A way of a set, or the head of a queue. Each queue is a circle that runs from its oldest line to its newest.
+  struct Slot {
+    std::uint32_t line = no_line;
+    std::uint32_t valid_sectors = 0;
+    std::uint32_t older = 0;
+    std::uint32_t newer = 0;
+    std::uint32_t set = 0;
+    Keep queue = Keep::briefly;
+  };
+
+  [[nodiscard]] Slot* find(std::uint64_t address);
+  [[nodiscard]] std::uint32_t sectors(std::uint64_t from, std::uint64_t to) const;
+  [[nodiscard]] std::uint32_t set_of(std::uint32_t line) const;
+  [[nodiscard]] Slot& head(std::uint32_t set, Keep queue);
+  [[nodiscard]] std::uint32_t index_of(const Slot& slot) const;
+  Slot& victim(std::uint32_t set, Keep keep);
+  Slot& allocate(Access access);
+  void touch(Slot& slot, Keep keep);
+  void move_behind(Slot& slot, Keep queue, std::uint32_t older);
+  void make_newest(Slot& slot, Keep queue);
+
+  CacheGeometry geometry_;
+  int line_shift_;
+  int sector_shift_;
+  std::uint32_t index_shift_;
+  std::uint32_t draws_;
+  std::uint32_t persisting_ways_ = 0;
+  std::vector<Slot> slots_;                // every set's ways, and then every set's heads
+  std::vector<std::uint32_t> slot_of_;     // by line: where it last lay
+  std::vector<std::uint32_t> persisting_;  // by set
+  bool untouched_ = false;
+};
+
+}  // namespace cacheprobe::sim

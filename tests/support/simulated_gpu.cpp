@@ -1,0 +1,125 @@
+#include "tests/support/simulated_gpu.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <stdexcept>
+
+#include "tests/support/simulated_lookups.hpp"
+#include "tests/support/simulated_trial.hpp"
+#include "tests/support/simulated_walks.hpp"
+
+namespace cacheprobe::sim {
+namespace {
+
+// A single timed load also pays for reading the clock, and shows how far away its slice of L2 is.
+constexpr double timer_cycles = 18;
+constexpr double slice_deviation = 0.04;
+
+constexpr Interval outlier_factor{1.2, 3};
+constexpr Interval interruption_factor{2, 50};
+
+}  // namespace
+
+SimulatedGpu::SimulatedGpu(const GpuModel& model)
+    : hierarchy_(model), contract_{describe(model), model.usable_memory()}, dice_(model.seed) {}
+
+Software SimulatedGpu::software() const {
+  const std::string arch = "sm_" + std::to_string(10 * model().compute_major + model().compute_minor);
+  return {.program_version = "test", .arch = arch, .kernel_arch = arch, .toolkit = "none", .driver = "simulated"};
+}
+
+std::uint32_t SimulatedGpu::number_of(int sm_id) const {
+  return static_cast<std::uint32_t>(std::ranges::find(device().sm_ids, sm_id) - device().sm_ids.begin());
+}
+
+const Neighbour* SimulatedGpu::busy_neighbour() const {
+  const std::optional<Neighbour>& neighbour = model().faults.neighbour;
+  return neighbour && neighbour->during.hold(calls_) ? &*neighbour : nullptr;
+}
+
+void SimulatedGpu::begin_call() {
+  const Faults& faults = model().faults;
+  const std::uint64_t call = calls_++;
+  if (faults.errors && faults.errors->hold(call)) throw std::runtime_error("the simulated GPU fell off the bus");
+  if (faults.drift && faults.drift->during.hold(call)) {
+    clock_share_ = std::max(faults.drift->floor, clock_share_ * (1 - faults.drift->loss_per_call));
+    hierarchy_.set_clock_share(clock_share_);
+  }
+}
+
+double SimulatedGpu::noise() {
+  const double outlier =
+      dice_.chance(model().noise.outliers) ? dice_.uniform(outlier_factor.low, outlier_factor.high) : 1;
+  return outlier * (1 + model().noise.deviation * dice_.normal());
+}
+
+// For work that is timed from outside, where a neighbour's turns leave no other mark.
+double SimulatedGpu::slowdown() {
+  const Neighbour* neighbour = busy_neighbour();
+  return noise() / (neighbour == nullptr ? 1 : 1 - neighbour->stolen_share);
+}
+
+Health SimulatedGpu::health() {
+  Health health{.sm_clock_mhz = hierarchy_.clock_mhz(), .longest_launch_ms = 1, .throttled = clock_share_ < 1};
+  if (const Neighbour* neighbour = busy_neighbour()) health.stolen_share = neighbour->stolen_share;
+  const std::optional<Neighbour>& neighbour = model().faults.neighbour;
+  if (!neighbour || neighbour->seen_by_nvml) health.other_processes = neighbour && neighbour->during.hold(0) ? 1 : 0;
+  return health;
+}
+
+TrialResult SimulatedGpu::run_one(const Trial& trial, std::uint32_t sm) {
+  const Neighbour* neighbour = busy_neighbour();
+  TrialResult result{
+      .steps = simulate(hierarchy_, trial, sm),
+      .interrupted =
+          dice_.chance(neighbour == nullptr ? model().faults.interrupted_share : neighbour->interrupted_share),
+  };
+  if (result.interrupted) hierarchy_.yield_to_neighbour();
+  for (Timing& timing : result.steps) {
+    const double lost = result.interrupted ? dice_.uniform(interruption_factor.low, interruption_factor.high) : 1;
+    timing.per_load = lost * noise() * timing.per_load;
+    timing.elapsed = lost * slowdown() * timing.elapsed;
+    for (Cycles& load : timing.each_load) {
+      load = Cycles{std::round(timer_cycles + lost * load.count * (noise() + slice_deviation * dice_.normal()))};
+    }
+  }
+  return result;
+}
+
+std::vector<TrialResult> SimulatedGpu::run(std::span<const Trial> trials) {
+  for (const Trial& trial : trials) contract_.check(trial);
+  begin_call();
+  std::vector<TrialResult> results;
+  results.reserve(trials.size());
+  std::uint32_t dealt = 0;
+  for (const Trial& trial : trials) {
+    const std::uint32_t any_sm = trial.side_by_side ? dealt++ % model().sm_count : 0;
+    results.push_back(run_one(trial, trial.sm ? number_of(*trial.sm) : any_sm));
+  }
+  return results;
+}
+
+std::optional<Cycles> SimulatedGpu::run_together(std::span<const BankWalk> walks) {
+  contract_.check(walks);
+  begin_call();
+  if (!model().runs_kernels_together && walks.size() > 1) return std::nullopt;
+  std::vector<BankWalk> numbered(walks.begin(), walks.end());
+  for (BankWalk& walk : numbered) walk.sm = static_cast<int>(number_of(walk.sm));
+  return slowdown() * walk_together(hierarchy_, numbered);
+}
+
+std::vector<Nanoseconds> SimulatedGpu::time_lookups(const Lookups& lookups, const Contender& contender, int repeats) {
+  contract_.check(lookups, contender);
+  begin_call();
+  std::vector<Nanoseconds> times(static_cast<std::size_t>(repeats), look_up(hierarchy_, lookups, contender));
+  for (Nanoseconds& time : times) time = slowdown() * time;
+  return times;
+}
+
+Bytes SimulatedGpu::granted_set_aside(Bytes request) {
+  contract_.check_set_aside(request);
+  begin_call();
+  return model().set_aside_ways(request) * model().set_aside_step();
+}
+
+}  // namespace cacheprobe::sim

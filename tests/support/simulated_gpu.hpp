@@ -1,0 +1,43 @@
+#pragma once
+
+#include "cacheprobe/gpu.hpp"
+#include "tests/support/dice.hpp"
+#include "tests/support/gpu_contract.hpp"
+#include "tests/support/simulated_hierarchy.hpp"
+
+namespace cacheprobe::sim {
+
+// A Gpu that sends every access through model caches, and then adds the model's noise and faults.
+class SimulatedGpu final : public Gpu {
+ public:
+  explicit SimulatedGpu(const GpuModel& model = {});
+
+  [[nodiscard]] const Device& device() const override { return contract_.device; }
+  [[nodiscard]] Software software() const override;
+  [[nodiscard]] Bytes memory() const override { return contract_.memory; }
+  Health health() override;
+  std::vector<TrialResult> run(std::span<const Trial> trials) override;
+  std::optional<Cycles> run_together(std::span<const BankWalk> walks) override;
+  std::vector<Nanoseconds> time_lookups(const Lookups& lookups, const Contender& contender, int repeats) override;
+  Bytes granted_set_aside(Bytes request) override;
+
+  // Measuring calls so far: the count that the model's faults go by.
+  [[nodiscard]] std::uint64_t calls() const { return calls_; }
+
+ private:
+  [[nodiscard]] const GpuModel& model() const { return hierarchy_.model(); }
+  [[nodiscard]] std::uint32_t number_of(int sm_id) const;
+  [[nodiscard]] const Neighbour* busy_neighbour() const;
+  void begin_call();
+  double noise();
+  double slowdown();
+  TrialResult run_one(const Trial& trial, std::uint32_t sm);
+
+  Hierarchy hierarchy_;
+  Contract contract_;
+  Dice dice_;
+  std::uint64_t calls_ = 0;
+  double clock_share_ = 1;
+};
+
+}  // namespace cacheprobe::sim

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "tests/support/simulated_hierarchy.hpp"
+
+namespace cacheprobe::sim {
+
+constexpr bool is_global(Path path) {
+  return path != Path::constant && path != Path::shared && path != Path::texture_2d;
+}
+
+// A ring's addresses in the order of a walk.
+using Route = std::vector<std::uint64_t>;
+
+Route route_of(const Hierarchy& hierarchy, Path path, const Ring& ring);
+
+// Leaves in L2 what writing a ring's links leaves there.
+void link(Hierarchy& hierarchy, Path path, const Ring& ring, const Route& route);
+void rewrite(Hierarchy& hierarchy, const Route& route, Bytes width);
+
+Timing walk(Hierarchy& hierarchy, const Walk& walk, const Route& route);
+
+// The first walk's latency once all have settled. Each `sm` is a number without gaps here, not an id.
+Cycles walk_together(Hierarchy& hierarchy, std::span<const BankWalk> walks);
+
+}  // namespace cacheprobe::sim
