@@ -1,0 +1,41 @@
+#pragma once
+
+#include <string_view>
+#include <vector>
+
+#include "cacheprobe/table.hpp"
+
+namespace cacheprobe::plots {
+
+// The figure, if the table has it with a value.
+inline const Figure* valued(const Table& table, std::string_view name) {
+  const Figure* figure = table.find(name);
+  return figure != nullptr && figure->has_value() ? figure : nullptr;
+}
+
+// A plateau of the hierarchy, and the names of the figures that describe it.
+struct CacheLevel {
+  std::string_view name{};
+  std::string_view latency{};
+  std::string_view capacity{};
+};
+
+// From the SM outwards. A partitioned L2 is two levels.
+inline std::vector<CacheLevel> cache_levels(const Table& table) {
+  std::vector<CacheLevel> levels{{"Constant L1", "constant_l1.latency", "constant_l1.capacity"},
+                                 {"Constant L1.5", "constant_l15.latency", "constant_l15.capacity"},
+                                 {"L1", "l1.latency", "l1.capacity"},
+                                 {"Read-only", "read_only.latency", "read_only.capacity"},
+                                 {"Texture", "texture.latency", "texture.capacity"},
+                                 {"Shared memory", "shared.latency", ""}};
+  if (valued(table, "l2.far_latency") == nullptr) {
+    levels.push_back({"L2", "l2.latency", "l2.capacity"});
+  } else {
+    levels.push_back({"L2, near", "l2.latency", "l2.near_capacity"});
+    levels.push_back({"L2, far", "l2.far_latency", "l2.capacity"});
+  }
+  levels.push_back({"DRAM", "dram.latency", ""});
+  return levels;
+}
+
+}  // namespace cacheprobe::plots

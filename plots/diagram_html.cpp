@@ -1,0 +1,78 @@
+#include <fmt/format.h>
+
+#include <initializer_list>
+
+#include "cacheprobe/formats.hpp"
+#include "plots/caches.hpp"
+#include "plots/html.hpp"
+
+namespace cacheprobe::plots {
+namespace {
+
+struct Fact {
+  std::string figure{};
+  std::string_view before{};
+  std::string_view after{};
+};
+
+class Diagram {
+ public:
+  Diagram(const Table& table, const Links& links) : table_(&table), links_(&links) {}
+
+  // Only figures with a value: the table above says why the others have none.
+  [[nodiscard]] std::string box(std::string_view name, std::string_view kind, std::initializer_list<Fact> facts) const {
+    std::string lines;
+    for (const Fact& fact : facts) {
+      if (const Figure* figure = valued(*table_, fact.figure)) {
+        lines += fmt::format("<div>{}{}{}</div>", fact.before, links_->to_figure(fact.figure, figure_text(*figure)),
+                             fact.after);
+      }
+    }
+    return fmt::format(R"(<div class="box {}"><b>{}</b>{}</div>)", kind, name,
+                       lines.empty() ? "<div>no figures</div>" : lines);
+  }
+
+  [[nodiscard]] std::string cache(std::string_view name, std::string_view kind, const std::string& prefix) const {
+    return box(name, kind, {{prefix + ".capacity"}, {prefix + ".latency"}});
+  }
+
+  [[nodiscard]] std::string l2() const {
+    const Fact bandwidth{"l2.read_bandwidth", "reads "};
+    if (valued(*table_, "l2.far_latency") == nullptr)
+      return box("L2", "outer", {{"l2.capacity"}, {"l2.latency"}, bandwidth});
+    return box("L2, near partition", "outer", {{"l2.near_capacity"}, {"l2.latency"}, bandwidth}) +
+           box("L2, with the far partition", "outer", {{"l2.capacity"}, {"l2.far_latency"}});
+  }
+
+ private:
+  const Table* table_;
+  const Links* links_;
+};
+
+}  // namespace
+
+std::string diagram_html(const Table& table, const Links& links) {
+  const Diagram diagram(table, links);
+  const Device& device = table.device;
+  const std::string shared = "up to " + quantity_text(device.shared_per_sm.as_double(), Unit::bytes);
+  return fmt::format(
+      R"(<figure id="hierarchy"><div class="diagram">
+<div class="sm"><div class="heading">Each of {} SMs</div>{}<div class="paths">{}{}{}{}</div></div>
+<div class="between"><div><i></i>{}<i></i></div><i></i></div>
+<div class="level">{}</div><i></i>
+<div class="level">{}</div>
+</div><figcaption>A load that misses goes down to the next level. Sizes are what a kernel can use, and latencies are
+those of a hit.{} The driver gives shared memory {} an SM, and {} of DRAM.</figcaption></figure>
+)",
+      device.sm_count(), diagram.cache("Constant L1", "constant", "constant_l1"), diagram.cache("L1", "data", "l1"),
+      diagram.cache("Read-only", "data", "read_only"), diagram.cache("Texture", "data", "texture"),
+      diagram.box("Shared", "scratch", {{"shared.latency"}, {"shared.banks", "", " banks"}}),
+      diagram.box(
+          "Constant L1.5", "constant",
+          {{"constant_l15.capacity"}, {"constant_l15.latency"}, {"constant_l15.shared_by_sms", "for ", " SMs"}}),
+      diagram.l2(), diagram.box("DRAM", "memory", {{"dram.latency"}, {"dram.read_bandwidth", "reads "}}),
+      device.carveouts.empty() ? "" : " Shared memory is taken out of L1.", shared,
+      quantity_text(device.memory.as_double(), Unit::bytes));
+}
+
+}  // namespace cacheprobe::plots

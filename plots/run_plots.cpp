@@ -1,0 +1,96 @@
+#include <algorithm>
+#include <map>
+#include <set>
+#include <utility>
+
+#include "cacheprobe/text.hpp"
+#include "plots/charts.hpp"
+#include "plots/layout.hpp"
+
+namespace cacheprobe::plots {
+namespace {
+
+constexpr std::size_t longest_name = 100;  // well within any file system's limit
+constexpr std::size_t date_length = 10;    // "2026-01-31"
+
+bool is_stride_sweep(const Curve& curve) {
+  return curve.name.ends_with(".sector") || curve.name.ends_with(".line") || curve.name.ends_with(".fetch");
+}
+
+// A plot travels without its report, so it says what was measured and whether to trust it.
+std::string subtitle(const Run& run) {
+  std::string text = run.device.name + (run.device.mig_slice ? " (MIG slice)" : "");
+  if (run.conditions.sm_clock_mhz > 0) text += ", " + number_text(run.conditions.sm_clock_mhz) + " MHz";
+  if (!run.conditions.started.empty()) text += ", recorded " + run.conditions.started.substr(0, date_length);
+  return text;
+}
+
+std::string_view warning(const Run& run, const Curve* curve) {
+  const ExperimentRecord* record = curve == nullptr ? nullptr : run.find_experiment(curve->experiment);
+  const bool disturbed = record == nullptr ? run.disturbed() : record->ending == Ending::disturbed;
+  return disturbed ? "Disturbed while measuring" : "";
+}
+
+Plot curve_plot(const Curve& curve, const Table& table) {
+  Chart chart = curve_chart(curve);
+  if (!chart.sideways && curve.name.ends_with(".histogram")) add_stems(chart);
+  if (!chart.sideways && curve.name.ends_with("_sm")) chart.joined = false;
+  if (!chart.sideways && curve.name == "l1.carveout") {
+    mark_carveouts(chart, curve, table);
+  } else {
+    mark_figures(chart, curve, table);
+  }
+  return {.name = curve.name,
+          .title = curve.title.empty() ? curve.name : curve.title,
+          .caption = curve.caption,
+          .curve = &curve,
+          .charts = {std::move(chart)}};
+}
+
+std::string safe_name(std::string_view name) {
+  std::string safe;
+  for (const char letter : name.substr(0, longest_name)) {
+    const bool plain =
+        (letter >= 'a' && letter <= 'z') || (letter >= 'A' && letter <= 'Z') || (letter >= '0' && letter <= '9');
+    if (plain) {
+      safe += letter;
+    } else if (!safe.empty() && std::string_view("._-").find(safe.back()) == std::string_view::npos) {
+      safe += letter == '.' || letter == '_' ? letter : '-';
+    }
+  }
+  safe.erase(safe.find_last_not_of("._-") + 1);
+  return safe.empty() ? "curve" : safe;
+}
+
+}  // namespace
+
+void settle_names(std::vector<Plot>& plots) {
+  std::set<std::string> taken;
+  std::map<std::string, int> namesakes;
+  for (Plot& plot : plots) {
+    const std::string stem = safe_name(plot.name);
+    plot.name = stem;
+    while (!taken.insert(plot.name).second) plot.name = stem + "-" + std::to_string(++namesakes[stem] + 1);
+  }
+}
+
+std::vector<Plot> run_plots(const Run& run, const Table& table) {
+  std::vector<Plot> plots{overview_plot(run, table)};
+  Plot strides{.name = "strides", .title = "Lines, sectors and fetches"};
+  for (const Curve& curve : run.curves) {
+    plots.push_back(curve_plot(curve, table));
+    if (is_stride_sweep(curve)) strides.charts.push_back(plots.back().charts.front());
+    if (curve.name == "l1.carveout") plots.push_back(carveouts_plot(curve, table));
+    if (curve.name == "l2.by_sm") plots.push_back(sm_map_plot(curve));
+  }
+  if (strides.charts.size() > 1) plots.push_back(in_panels(std::move(strides)));
+  std::erase_if(plots, [](const Plot& plot) { return plot.charts.empty(); });
+  for (Plot& plot : plots) {
+    plot.subtitle = subtitle(run);
+    plot.warning = warning(run, plot.curve);
+  }
+  settle_names(plots);
+  return plots;
+}
+
+}  // namespace cacheprobe::plots

@@ -1,0 +1,110 @@
+#include <fmt/format.h>
+
+#include <array>
+
+#include "cacheprobe/formats.hpp"
+#include "cacheprobe/plots.hpp"
+#include "plots/html.hpp"
+
+namespace cacheprobe {
+namespace {
+
+using plots::html_text;
+
+struct SiteColumn {
+  std::string_view title{};
+  std::string_view figure{};
+};
+
+constexpr std::array<SiteColumn, 13> site_columns{{{"Constant L1", "constant_l1.capacity"},
+                                                   {"Constant L1.5", "constant_l15.capacity"},
+                                                   {"L1", "l1.capacity"},
+                                                   {"L1 line", "l1.line"},
+                                                   {"L1 latency", "l1.latency"},
+                                                   {"Shared latency", "shared.latency"},
+                                                   {"L2 near", "l2.near_capacity"},
+                                                   {"L2", "l2.capacity"},
+                                                   {"L2 latency", "l2.latency"},
+                                                   {"L2 reads", "l2.read_bandwidth"},
+                                                   {"Most persisting", "persisting.max_retained"},
+                                                   {"DRAM latency", "dram.latency"},
+                                                   {"DRAM reads", "dram.read_bandwidth"}}};
+
+constexpr std::string_view site_style = R"(
+main { max-width: 1400px; }
+tbody th { min-width: 9em; }
+th button { all: unset; cursor: pointer; }
+th button:focus-visible { outline: 2px solid #005a9c; }
+th button::after { content: "\a0\2195"; color: #888; }
+[aria-sort=ascending] button::after { content: "\a0\2191"; color: inherit; }
+[aria-sort=descending] button::after { content: "\a0\2193"; color: inherit; }
+)";
+
+// Sorts by the number behind each cell's text. Cells with none go last either way.
+constexpr std::string_view site_script = R"js(
+const headings = Array.from(document.querySelectorAll("thead th"));
+const body = document.querySelector("tbody");
+headings.forEach((heading, column) => heading.addEventListener("click", () => {
+  const sign = heading.getAttribute("aria-sort") === "ascending" ? -1 : 1;
+  headings.forEach(other => other.removeAttribute("aria-sort"));
+  heading.setAttribute("aria-sort", sign > 0 ? "ascending" : "descending");
+  body.append(...Array.from(body.rows).sort((first, second) => {
+    const [a, b] = [first.cells[column], second.cells[column]];
+    if (column === 0) return sign * a.textContent.localeCompare(b.textContent, "en", {numeric: true});
+    return ("value" in b.dataset) - ("value" in a.dataset) || sign * (a.dataset.value - b.dataset.value) || 0;
+  }));
+}));
+)js";
+
+std::string percent_encoded(std::string_view folder) {
+  std::string link;
+  for (const char letter : folder) {
+    const bool plain = (letter >= 'a' && letter <= 'z') || (letter >= '0' && letter <= '9') || letter == '-';
+    link += plain ? std::string(1, letter) : fmt::format("%{:02X}", static_cast<unsigned char>(letter));
+  }
+  return link;
+}
+
+std::string cell(const Figure* figure) {
+  if (figure == nullptr) return "<td>–</td>";
+  return fmt::format(R"(<td{} title="{}">{}</td>)",
+                     figure->has_value() ? fmt::format(R"( data-value="{}")", figure->value) : "",
+                     html_text(figure->reason.empty() ? interval_text(*figure) : figure->reason),
+                     figure->status == Status::unsupported ? "–" : html_text(figure_text(*figure)));
+}
+
+std::string row(const SiteEntry& gpu) {
+  const Device& device = gpu.table.device;
+  std::string html =
+      fmt::format(R"(<tr><th><a href="{0}/report.html">{1}</a>{2}</th><td data-value="{3}">{3}</td>)"
+                  R"(<td data-value="{4}">{4}</td>)",
+                  percent_encoded(gpu.folder), html_text(device.name), device.mig_slice ? " (MIG slice)" : "",
+                  device.compute_capability(), device.sm_count());
+  for (const SiteColumn& column : site_columns) html += cell(gpu.table.find(column.figure));
+  return html + "</tr>\n";
+}
+
+}  // namespace
+
+std::string site_index(std::span<const SiteEntry> gpus) {
+  const auto heading = [](std::string_view title) { return fmt::format("<th><button>{}</button></th>", title); };
+  std::string headings = heading("GPU") + heading("Compute capability") + heading("SMs");
+  for (const SiteColumn& column : site_columns) headings += heading(column.title);
+  std::string rows;
+  for (const SiteEntry& gpu : gpus) rows += row(gpu);
+  const std::string body = fmt::format(R"(<h1>GPU caches, measured</h1>
+<p>Sizes are what a kernel can use, as cacheprobe measured them on a real card. Choose a heading to sort by it, or a GPU
+for its report: every figure with its interval, the curves behind them, and where that card wants your data.</p>
+<div class="scrolls"><table class="numbers">
+<thead><tr>{}</tr></thead>
+<tbody>
+{}</tbody>
+</table></div>
+<p class="notes">A dash means that the card or its run lacks the feature. An unresolved figure is one that its curve does
+not settle. "L2 near" is the partition nearest an SM, where L2 has more than one.</p>
+)",
+                                       headings, rows);
+  return plots::html_page("GPU caches, measured - cacheprobe", site_style, body, site_script);
+}
+
+}  // namespace cacheprobe
