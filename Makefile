@@ -16,7 +16,7 @@ MAKEFLAGS += --no-builtin-rules --no-print-directory
 .SECONDEXPANSION:
 
 # A -j on the command line wins over this one, and a nested make shares its parent's jobs.
-ifeq ($(findstring jobserver,$(MAKEFLAGS)),)
+ifeq ($(MAKELEVEL),0)
   MAKEFLAGS += -j$(JOBS)
 endif
 ifneq ($(filter clean,$(MAKECMDGOALS)),)

@@ -10,6 +10,7 @@ $(LIBRARY): $(call objects,probes/*.cpp $(foreach part,analysis formats plots,$(
 setting.toolkit = $(NVCC)
 $(CACHEPROBE): $(gpu_objects) $(cli_objects) $(LIBRARY) $(BUILD)/settings/toolkit
 	$(call link,$(shared_libraries) $(cuda_libraries))
+	$(if $(NVCC),,@echo "Built without the CUDA Toolkit: $@ reads runs and curves, but cannot measure." >&2)
 
 # $(eval $(call program,NAME,SOURCES)) declares a small program, $(BUILD)/NAME, linked with the library and with
 # tests/support/. SOURCES may hold wildcards. Those under tests/ stay out of their folder's test program.

@@ -14,8 +14,11 @@ $(test_programs): $(BUILD)/test-%: $$(call objects,$$(filter tests/$$*/$$(percen
 	$(call link,$(shared_libraries) -lrapidcheck $(test_libraries))
 percent := %
 
-.PHONY: test test-gpu $(test_names)
-test: $(CACHEPROBE) $(test_names) ## Run the tests that need no GPU
+.PHONY: test test-make test-gpu $(test_names)
+test: $(CACHEPROBE) $(test_names) test-make ## Run the tests that need no GPU
+
+test-make:
+	tests/make/run
 
 test-cli: $(CACHEPROBE)
 $(test_names): test-%: $(BUILD)/test-%

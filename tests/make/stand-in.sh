@@ -1,0 +1,32 @@
+#!/usr/bin/env bash
+# Plays the program by whose name it is called, and logs the call. The files in $MACHINE say what the machine is like.
+name=${0##*/}
+echo "$name $*" >>"$MACHINE/calls"
+
+output=
+[[ " $* " =~ \ -o\ ([^ ]+) ]] && output=${BASH_REMATCH[1]}
+
+case $name in
+  g++)
+    # The set-up's trial program comes on stdin.
+    [[ " $* " == *" - "* ]] && { ! grep -qFf "$MACHINE/missing-headers"; exit; }
+    [[ $1 == --version ]] || cp "$0" "$output"
+    ;;
+  nvcc)
+    case $1 in
+      --version) echo "Cuda compilation tools, release $(<"$MACHINE/cuda-release"), V0" ;;
+      --list-gpu-code) cat "$MACHINE/cuda-archs" ;;
+      --dryrun) echo '#$ INCLUDES="-I/toolkit/include"' ;;
+      *) touch "$output" ;;
+    esac
+    ;;
+  ar) touch "$2" ;;
+  nvidia-smi) grep . "$MACHINE/gpus" || { echo "No devices were found" && exit 6; } ;;
+  id) cat "$MACHINE/user" ;;
+  sudo) [[ ! -e $MACHINE/sudo-refuses ]] && { [[ $1 != -n ]] || shift; } && exec "$@" ;;
+  apt-get)
+    [[ ! -e $MACHINE/offline ]] || exit 100
+    [[ " $* " != *" install "* ]] || : >"$MACHINE/missing-headers"
+    ;;
+  cacheprobe) [[ $1 == report ]] || exit "$(<"$MACHINE/cuda-status")" ;;
+esac
