@@ -1,0 +1,29 @@
+# Checks that build the project another way. Each has a folder of its own under $(BUILD).
+
+.PHONY: check-warnings check-sanitizers check-old-cards check-machine-code
+
+check-warnings: ## Build the program with warnings as errors
+	$(MAKE) BUILD=$(BUILD)/warnings WERROR=1
+
+SANITIZER_FLAGS := -O1 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS
+check-sanitizers: ## Run the host tests under AddressSanitizer and UBSan
+	$(MAKE) BUILD=$(BUILD)/sanitizers NVCC= CXXFLAGS='$(SANITIZER_FLAGS)' $(test_names)
+
+# Parts of a toolkit that this machine's may lack come from conda-forge.
+conda_packages.cuda-12 := cuda-nvcc-impl cuda-version=12.9
+conda_packages.disassembler := cuda-cuobjdump cuda-nvdisasm cuda-version=13.0
+$(BUILD)/tools/cuda-12/bin/nvcc $(BUILD)/tools/disassembler/bin/cuobjdump: tool = $(notdir $(@D:/bin=))
+$(BUILD)/tools/cuda-12/bin/nvcc $(BUILD)/tools/disassembler/bin/cuobjdump:
+	@AUTO_INSTALL=$(call quote,$(AUTO_INSTALL)) scripts/conda-install.sh $(@D:/bin=) $(conda_packages.$(tool))
+
+NVCC12 ?= $(BUILD)/tools/cuda-12/bin/nvcc
+check-old-cards: $(NVCC12) ## Build for sm_61 and sm_70 with CUDA 12 (NVCC12=)
+	$(MAKE) BUILD=$(BUILD)/cuda-12 NVCC=$(abspath $(NVCC12)) ARCH='sm_61 sm_70'
+
+CHECKED_ARCHS ?= sm_75 sm_80 sm_86 sm_89 sm_90 sm_120
+CUOBJDUMP ?= $(or $(shell command -v cuobjdump),$(BUILD)/tools/disassembler/bin/cuobjdump)
+$(eval $(call kernel_set,checked,$$(CHECKED_ARCHS),checked))
+
+packages.check-machine-code := python3
+check-machine-code: $(call kernel_objects,checked,$(filter %.cu,$(cuda_sources))) | $(CUOBJDUMP) ## Check the kernels' loads and hints
+	PATH=$(abspath $(dir $(CUOBJDUMP))):"$$PATH" $(PYTHON) -B tests/machine_code/check.py $(NVCC) '$(CHECKED_ARCHS)' $^
