@@ -20,6 +20,10 @@ constexpr double smallest_step = 0.15;
 // A step is sought at every sample, and noise is estimated from few, so it must be far out to count.
 constexpr double step_standard_errors = 6;
 
+// What the climb between two plateaus must add to the steepest drift: a share of latency, and deviations of noise.
+constexpr double least_climb = 0.04;
+constexpr double climb_deviations = 2.5;
+
 // A plateau that the start of the curve cuts short shows only by being flat: this many samples within this share.
 constexpr std::size_t fewest_opening_samples = 3;
 constexpr double opening_band = 0.05;
@@ -36,10 +40,15 @@ double covered_octaves(Stretch profile, std::size_t first, std::size_t last) {
   return width + ((std::min(before, gap) + std::min(beyond, gap)) / 2);
 }
 
-bool only_drifts(const Sample& from, const Sample& to, double noise) {
+bool only_drifts(const Sample& from, const Sample& to, double allowance) {
   // Across a gap of many octaves even a whole step would be a gentle slope.
   const double width = std::min(to.octave - from.octave, 1.0);
-  return to.rising <= from.rising * (1 + (steepest_drift * width) + noise);
+  return to.rising <= from.rising * (1 + (steepest_drift * width) + allowance);
+}
+
+// Noise can break a drifting plateau in two, but leaves no climb between the halves.
+bool climbs(const Sample& from, const Sample& to, double noise) {
+  return !only_drifts(from, to, least_climb + (climb_deviations * noise));
 }
 
 // The unions of overlapping windows that are wide enough, and flat enough, to be part of a plateau.
@@ -67,7 +76,7 @@ std::optional<Stretch> flat_opening(Stretch profile, double noise) {
   const Sample& end = last_within(profile, latency * (1 + opening_band + (2 * noise)));
   const Stretch opening = through(profile.front(), end);
   // On a steady ramp the opening is a small part of the way to the first step.
-  const Sample& stepped = last_within(profile, end.rising * (1 + smallest_step));
+  const Sample& stepped = after(profile, last_within(profile, end.rising * (1 + smallest_step)));
   if (opening.size() < fewest_opening_samples || octaves(opening) < stepped.octave - end.octave) return std::nullopt;
   return opening;
 }
@@ -78,17 +87,17 @@ Stretch first_octave(Stretch flat) {
   return through(flat.front(), after(flat, at_octave(flat, flat.front().octave + 1)));
 }
 
-double typical_latency(Stretch stretch) {
-  return at_octave(stretch, stretch.front().octave + (octaves(stretch) / 2)).rising;
-}
+const Sample& centre(Stretch stretch) { return at_octave(stretch, stretch.front().octave + (octaves(stretch) / 2)); }
 
 bool is_step(Stretch below, Stretch above, double noise) {
-  const double from = typical_latency(below);
-  const double to = typical_latency(above);
-  const double error = noise * std::sqrt((from * from / static_cast<double>(below.size())) +
-                                         (to * to / static_cast<double>(above.size())));
-  return to - from > std::max(smallest_step * from, step_standard_errors * error) &&
-         !only_drifts(below.back(), above.front(), noise);
+  const Sample& from = centre(below);
+  const Sample& to = centre(above);
+  const double error = noise * std::hypot(from.rising / std::sqrt(below.size()), to.rising / std::sqrt(above.size()));
+  const double step = to.rising - from.rising;
+  if (step <= std::max(smallest_step * from.rising, step_standard_errors * error)) return false;
+  // Under noise the two stretches reach into the climb between them, which then shows only from their centres.
+  const double greatest_drift = (steepest_drift * (to.octave - from.octave)) + least_climb;
+  return step > greatest_drift * from.rising || climbs(below.back(), above.front(), noise);
 }
 
 }  // namespace
@@ -114,11 +123,11 @@ bool ends_climbing(Stretch profile, Stretch last_plateau) {
   if (&last_plateau.back() == &profile.back()) return false;
   const Stretch below = last_octave(last_plateau);
   const double noise = relative_noise(last_plateau);
-  const double clear = typical_latency(below) * (1 + std::max(smallest_step, step_standard_errors * noise));
+  const double clear = centre(below).rising * (1 + std::max(smallest_step, step_standard_errors * noise));
   // One slow measurement at the very end is as likely an outlier as an edge.
   const Sample& last = profile.back();
   const bool confirmed = profile[profile.size() - 2].rising > clear || (last.repeats > 1 && last.fastest > clear);
-  return confirmed && !only_drifts(last_plateau.back(), last, noise);
+  return confirmed && climbs(last_plateau.back(), last, noise);
 }
 
 Stretch steadiest_part(Stretch plateau) {

@@ -57,6 +57,13 @@ const Sample& at_octave(Stretch stretch, double octave) {
   return beyond == stretch.begin() ? stretch.front() : *(beyond - 1);
 }
 
+double rising_at(Stretch stretch, double octave) {
+  const Sample& from = at_octave(stretch, octave);
+  const Sample& to = after(stretch, from);
+  if (octave <= from.octave || to.octave <= from.octave) return from.rising;
+  return std::lerp(from.rising, to.rising, (octave - from.octave) / (to.octave - from.octave));
+}
+
 const Sample& last_within(Stretch stretch, double latency) {
   const auto beyond = std::ranges::upper_bound(stretch, latency, {}, &Sample::rising);
   return beyond == stretch.begin() ? stretch.front() : *(beyond - 1);

@@ -28,6 +28,9 @@ inline Stretch through(const Sample& first, const Sample& last) { return {&first
 // The last sample at or before an octave, or else the first.
 const Sample& at_octave(Stretch stretch, double octave);
 
+// The rising latency at an octave, interpolated, and level beyond either end.
+double rising_at(Stretch stretch, double octave);
+
 // The last sample whose rising latency is at most `latency`, or else the first.
 const Sample& last_within(Stretch stretch, double latency);
 

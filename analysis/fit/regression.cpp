@@ -53,7 +53,7 @@ Eigen::Vector2d solve(const Eigen::ArrayXd& x, const Eigen::ArrayXd& y, const Ei
 Line level_pair(const Sample& a, const Sample& b) {
   const double difference = std::abs(a.latency - b.latency);
   return {.centre = std::midpoint(a.octave, b.octave),
-          .latency = std::midpoint(a.latency, b.latency),
+          .latency = std::midpoint(a.rising, b.rising),
           .scatter = difference / std::numbers::sqrt2,
           .standard_error = difference / 2};
 }
@@ -81,6 +81,8 @@ Line fit_line(Stretch stretch) {
     line.latency += correction[0];
     line.slope += correction[1];
   }
+  // Where most of a few samples are outliers, their neighbours know better.
+  line.latency = std::clamp(line.latency, stretch.front().rising, stretch.back().rising);
   // The median residual of a few samples is often far too small, and knows nothing of their differences.
   line.scatter = std::max(line.scatter, relative_noise(stretch) * line.latency);
   line.standard_error = line.scatter * std::sqrt(shares.square().sum());
