@@ -46,7 +46,7 @@ void require_writable(const fs::path& folder) {
 }
 
 void write_outputs(const Run& run, const Table& table, const fs::path& folder) {
-  write_tables(table, folder);
+  write_files(table_files(table), folder);
   for (const Curve& curve : run.curves) write_file(folder / "curves" / (curve.name + ".csv"), curve_csv(curve));
 }
 

@@ -1,12 +1,87 @@
 #include "cacheprobe/catalogue.hpp"
 
-#include <algorithm>
+#include <fmt/core.h>
 
+#include <algorithm>
+#include <array>
+
+#include "cacheprobe/errors.hpp"
 #include "cacheprobe/formats.hpp"
+#include "formats/table_parts.hpp"
 
 namespace cacheprobe {
+namespace {
 
 namespace fs = std::filesystem;
+
+constexpr std::string_view index_mark = "<!-- Written by `cacheprobe publish`";
+constexpr Bytes largest_index = 8_MiB;
+
+struct IndexColumn {
+  const char* title;
+  const char* figure;
+};
+constexpr std::array index_columns{
+    IndexColumn{"Constant L1", "constant_l1.capacity"},
+    IndexColumn{"L1", "l1.capacity"},
+    IndexColumn{"L2", "l2.capacity"},
+    IndexColumn{"L1 latency", "l1.latency"},
+    IndexColumn{"L2 latency", "l2.latency"},
+    IndexColumn{"DRAM latency", "dram.latency"},
+    IndexColumn{"DRAM reads", "dram.read_bandwidth"},
+};
+
+std::string index_page(const TablesByGpu& tables) {
+  Grid grid{.columns = {{"", "GPU"}, {"", "Compute"}, {"", "SMs", true}}};
+  for (const IndexColumn& column : index_columns) grid.columns.push_back({"", column.title, true});
+  for (const auto& [gpu, table] : tables) {
+    const Device& device = table.device;
+    std::vector<Cell> row{{.text = gpu_text(device), .link = gpu + "/table.md"},
+                          {device.compute_capability()},
+                          {static_cast<double>(device.sm_count())}};
+    for (const IndexColumn& column : index_columns) {
+      const Figure* figure = table.find(column.figure);
+      row.emplace_back().text = figure == nullptr ? "" : figure_text(*figure);
+    }
+    grid.rows.push_back(std::move(row));
+  }
+  return fmt::format(
+      "{}, which replaces any edit. -->\n\n# Recorded GPUs\n\n{}\n"
+      "Sizes are usable ones: the largest footprint before latency climbs. Each GPU's page has every figure with its\n"
+      "interval, and its `run.json` has the curves behind them. [gpus.csv](gpus.csv) and [gpus.json](gpus.json) hold\n"
+      "every figure of every GPU.\n",
+      index_mark, render(grid, Format::markdown));
+}
+
+std::string index_csv(const TablesByGpu& tables) {
+  Grid all{.columns = figure_grid({}).columns};
+  all.columns.insert(all.columns.begin(), {Column{"gpu"}, Column{"name"}});
+  for (const auto& [gpu, table] : tables) {
+    for (std::vector<Cell>& row : figure_grid(table).rows) {
+      row.insert(row.begin(), {Cell{gpu}, Cell{table.device.name}});
+      all.rows.push_back(std::move(row));
+    }
+  }
+  return render(all, Format::csv);
+}
+
+std::string index_json(const TablesByGpu& tables) {
+  Json::Members gpus;
+  for (const auto& [gpu, table] : tables) gpus.emplace_back(gpu, table_json(table));
+  return Json::object({{"format_version", format_version}, {"gpus", Json::object(gpus)}}).document();
+}
+
+}  // namespace
+
+void write_files(const Files& files, const fs::path& folder) {
+  for (const auto& [file, content] : files) write_file(folder / file, content);
+}
+
+Files table_files(const Table& table) {
+  return {{"table.json", render(table, Format::json)},
+          {"table.csv", render(table, Format::csv)},
+          {"table.md", render(table, Format::markdown)}};
+}
 
 std::vector<std::string> catalogue_gpus(const fs::path& catalogue) {
   std::vector<std::string> names;
@@ -18,10 +93,20 @@ std::vector<std::string> catalogue_gpus(const fs::path& catalogue) {
   return names;
 }
 
-void write_tables(const Table& table, const fs::path& folder) {
-  write_file(folder / "table.json", render(table, Format::json));
-  write_file(folder / "table.csv", render(table, Format::csv));
-  write_file(folder / "table.md", render(table, Format::markdown));
+Files catalogue_files(const TablesByGpu& tables) {
+  Files files{{"README.md", index_page(tables)}, {"gpus.csv", index_csv(tables)}, {"gpus.json", index_json(tables)}};
+  for (const auto& [gpu, table] : tables) {
+    for (auto& [file, content] : table_files(table)) files.emplace(gpu / file, std::move(content));
+  }
+  return files;
+}
+
+void check_is_catalogue(const fs::path& folder) {
+  const fs::path index = folder / "README.md";
+  if (fs::exists(index) && read_file(index, largest_index).find(index_mark) == std::string::npos) {
+    throw InputError(
+        fmt::format("{} is no catalogue's index, and would be lost; move it, or choose another --to", index.string()));
+  }
 }
 
 }  // namespace cacheprobe

@@ -15,6 +15,16 @@ std::size_t control_length(std::string_view text) {
   return first == 0xc2 && text.size() > 1 && static_cast<unsigned char>(text[1]) < 0xa0 ? 2 : 0;
 }
 
+// Writes each byte as its code, but for letters, digits and those that are `safe`.
+std::string with_codes(std::string_view text, std::string_view safe, fmt::format_string<unsigned> code) {
+  std::string result;
+  for (const char letter : text) {
+    const bool plain = is_alphanumeric(letter) || is_one_of(letter, safe);
+    result += plain ? std::string(1, letter) : fmt::format(code, unsigned{static_cast<unsigned char>(letter)});
+  }
+  return result;
+}
+
 }  // namespace
 
 std::string printable(std::string_view text) {
@@ -45,26 +55,18 @@ std::string markdown_text(std::string_view text) {
   return result;
 }
 
+std::string url_path(std::string_view path) { return with_codes(path, "/._-", "%{:02X}"); }
+
 std::string csv_field(std::string_view text) {
   std::string field = printable(text);
   const std::size_t first = field.find_first_not_of(' ');
-  if (first != std::string::npos && is_one_of(field[first], "=+-@")) field.insert(0, "'");
+  if (first != std::string::npos && is_one_of(field[first], "=+-@")) field.insert(field.begin(), '\'');
   if (field.find_first_of(",;\"") == std::string::npos) return field;
   std::string quoted(csv_write(nullptr, 0, field.data(), field.size()), '\0');
   csv_write(quoted.data(), quoted.size(), field.data(), field.size());
   return quoted;
 }
 
-std::string cpp_literal(std::string_view text) {
-  std::string result = "\"";
-  for (const char letter : text) {
-    if (is_alphanumeric(letter) || is_one_of(letter, " .,:;-_()'")) {
-      result += letter;
-    } else {
-      result += fmt::format("\\{:03o}", static_cast<unsigned char>(letter));
-    }
-  }
-  return result + '"';
-}
+std::string cpp_literal(std::string_view text) { return '"' + with_codes(text, " .,:;-_()'", "\\{:03o}") + '"'; }
 
 }  // namespace cacheprobe

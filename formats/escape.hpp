@@ -16,6 +16,8 @@ std::string printable(std::string_view text);
 
 std::string markdown_text(std::string_view text);
 
+std::string url_path(std::string_view path);
+
 // Quoted where need be, with an apostrophe before whatever a spreadsheet would take for a formula.
 std::string csv_field(std::string_view text);
 

@@ -48,13 +48,18 @@ std::string text_of(const Cell& cell) {
   return "";
 }
 
+std::string markdown_of(const Cell& cell) {
+  const std::string text = markdown_text(text_of(cell));
+  return cell.link.empty() ? text : fmt::format("[{}]({})", text, url_path(cell.link));
+}
+
 // The titles, then the rows, as people read them.
-Lines shown_lines(const Grid& grid, std::string (*escape)(std::string_view)) {
+Lines shown_lines(const Grid& grid, std::string (*show)(const Cell&)) {
   Lines lines(grid.rows.size() + 1);
   for (const std::size_t column : columns_with(grid, &Column::title)) {
-    lines[0].push_back(escape(grid.columns[column].title));
+    lines[0].push_back(show({.text = grid.columns[column].title}));
     for (std::size_t row = 0; row < grid.rows.size(); ++row) {
-      lines[row + 1].push_back(escape(text_of(grid.rows[row].at(column))));
+      lines[row + 1].push_back(show(grid.rows[row].at(column)));
     }
   }
   return lines;
@@ -62,7 +67,7 @@ Lines shown_lines(const Grid& grid, std::string (*escape)(std::string_view)) {
 
 std::string as_text(const Grid& grid) {
   const auto columns = columns_with(grid, &Column::title);
-  const Lines lines = shown_lines(grid, printable);
+  const Lines lines = shown_lines(grid, [](const Cell& cell) { return printable(text_of(cell)); });
   std::vector<std::size_t> widths(columns.size());
   for (const auto& cells : lines) {
     for (std::size_t i = 0; i < cells.size(); ++i) {
@@ -86,7 +91,7 @@ std::string as_markdown(const Grid& grid) {
   for (const std::size_t i : columns_with(grid, &Column::title)) {
     rule.emplace_back(grid.columns[i].numeric ? "---:" : "---");
   }
-  Lines lines = shown_lines(grid, markdown_text);
+  Lines lines = shown_lines(grid, markdown_of);
   lines.insert(lines.begin() + 1, rule);
   std::string result;
   for (const auto& cells : lines) result += fmt::format("| {} |\n", fmt::join(cells, " | "));

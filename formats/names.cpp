@@ -24,6 +24,12 @@ Format parse_format(std::string_view name) {
       fmt::format("there is no format '{}'; use text, json, csv or markdown (or header, for table)", name));
 }
 
+std::string gpu_text(const Device& device) { return device.name + (device.mig_slice ? " (MIG slice)" : ""); }
+
+std::string date_text(const Conditions& conditions) {
+  return conditions.started.substr(0, conditions.started.find('T'));
+}
+
 std::string slug(std::string_view name) {
   std::string result;
   for (const char letter : name) {

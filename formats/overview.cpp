@@ -83,9 +83,9 @@ std::string title(const Device& device) {
 std::string conditions_line(const Table& table) {
   const Conditions& conditions = table.conditions;
   const Software& software = table.software;
-  return fmt::format("Measured {} at {} MHz in {} s{}; {}{}, CUDA {}",
-                     conditions.started.substr(0, conditions.started.find('T')), number_text(conditions.sm_clock_mhz),
-                     number_text(conditions.seconds, 1), conditions.serial ? ", serially" : "", software.kernel_arch,
+  return fmt::format("Measured {} at {} MHz in {} s{}; {}{}, CUDA {}", date_text(conditions),
+                     number_text(conditions.sm_clock_mhz), number_text(conditions.seconds, 1),
+                     conditions.serial ? ", serially" : "", software.kernel_arch,
                      software.through_ptx ? " through PTX" : "", software.toolkit);
 }
 
@@ -117,11 +117,12 @@ Overview overview(const Table& table) {
   }
 
   std::string legend =
-      "Usable is the size to tile for, where latency starts to climb. Uneven mapping, copies of lines and reserved "
-      "space can keep it below the nominal size.";
-  if (has_value(table, "l2.near_capacity")) legend += " Past its near part, L2 answers from a farther partition.";
-  if (shows(summary, unresolved_mark)) legend += " ? is unresolved.";
-  if (shows(summary, unsupported_mark)) legend += " n/a is unsupported.";
+      "Tile for the usable size, where latency starts to climb. Uneven mapping, copied lines and reserved space can "
+      "hold it below nominal.";
+  if (has_value(table, "l2.near_capacity")) legend += " Near: an SM's own part of L2.";
+  if (has_value(table, "l2.capacity_all_sms")) legend += " All SMs: all read the same data.";
+  if (shows(summary, unresolved_mark)) legend += " ?: unresolved.";
+  if (shows(summary, unsupported_mark)) legend += " n/a: unsupported.";
   summary.notes.push_back(legend);
   if (table.conditions.partial) summary.warnings.emplace_back("this run is partial: not every experiment finished");
   return summary;

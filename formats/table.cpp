@@ -40,6 +40,17 @@ std::string as_markdown(const Table& table) {
 
 }  // namespace
 
+std::vector<Cell> figure_cells(const Figure& exact) {
+  const Figure figure = rounded(exact);
+  std::vector<Cell> cells{{std::string(name_of(figure.status))}, {.text = figure_text(figure)}, {}, {}};
+  if (figure.has_value()) cells[1].value = figure.value;
+  if (figure.status == Status::measured) {
+    cells[2].value = figure.interval.low;
+    cells[3].value = figure.interval.high;
+  }
+  return cells;
+}
+
 Grid figure_grid(const Table& table) {
   Grid grid{.name = "figures",
             .columns = {{"figure", "Figure"},
@@ -51,21 +62,15 @@ Grid figure_grid(const Table& table) {
                         {"curve"},
                         {"reason"},
                         {"", "Interval, or note"}}};
-  for (const auto& [name, exact] : table.figures) {
-    const Figure figure = rounded(exact);
-    const bool measured = figure.status == Status::measured;
-    Cell value = figure.has_value() ? Cell{figure.value} : Cell{};
-    value.text = figure_text(figure);
+  for (const auto& [name, figure] : table.figures) {
+    const std::string interval = interval_text(figure);
     const std::string note = figure.status == Status::reported ? "reported by the driver" : figure.reason;
-    grid.rows.push_back({{name},
-                         {std::string(name_of(figure.status))},
-                         value,
-                         measured ? Cell{figure.interval.low} : Cell{},
-                         measured ? Cell{figure.interval.high} : Cell{},
-                         figure.has_value() ? Cell{std::string(name_of(figure.unit))} : Cell{},
-                         {figure.curve},
-                         {figure.reason},
-                         {interval_text(figure) + (measured && !note.empty() ? "; " : "") + note}});
+    std::vector<Cell> row = figure_cells(figure);
+    row.insert(row.begin(), Cell{name});
+    row.insert(row.end(),
+               {Cell{std::string(figure.has_value() ? name_of(figure.unit) : "")}, Cell{figure.curve},
+                Cell{figure.reason}, Cell{interval + (interval.empty() || note.empty() ? "" : "; ") + note}});
+    grid.rows.push_back(std::move(row));
   }
   return grid;
 }

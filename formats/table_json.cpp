@@ -5,19 +5,6 @@
 namespace cacheprobe {
 namespace {
 
-Json figure_json(const Figure& figure) {
-  Json::Members members{{"status", name_of(figure.status)}};
-  if (figure.has_value()) members.emplace_back("value", figure.value);
-  if (figure.status == Status::measured) {
-    members.emplace_back("low", figure.interval.low);
-    members.emplace_back("high", figure.interval.high);
-  }
-  if (figure.has_value()) members.emplace_back("unit", name_of(figure.unit));
-  if (!figure.has_value() || !figure.reason.empty()) members.emplace_back("reason", figure.reason);
-  if (!figure.curve.empty()) members.emplace_back("curve", figure.curve);
-  return Json::object(members);
-}
-
 Json gpu_json(const Device& device) {
   return Json::object({{"name", device.name},
                        {"compute_capability", device.compute_capability()},
@@ -43,9 +30,23 @@ Json conditions_json(const Conditions& conditions, const Software& software) {
 
 }  // namespace
 
+Json figure_json(const Figure& exact) {
+  const Figure figure = rounded(exact);
+  Json::Members members{{"status", name_of(figure.status)}};
+  if (figure.has_value()) members.emplace_back("value", figure.value);
+  if (figure.status == Status::measured) {
+    members.emplace_back("low", figure.interval.low);
+    members.emplace_back("high", figure.interval.high);
+  }
+  if (figure.has_value()) members.emplace_back("unit", name_of(figure.unit));
+  if (!figure.has_value() || !figure.reason.empty()) members.emplace_back("reason", figure.reason);
+  if (!figure.curve.empty()) members.emplace_back("curve", figure.curve);
+  return Json::object(members);
+}
+
 Json table_json(const Table& table) {
   Json::Members figures;
-  for (const auto& [name, figure] : table.figures) figures.emplace_back(name, figure_json(rounded(figure)));
+  for (const auto& [name, figure] : table.figures) figures.emplace_back(name, figure_json(figure));
   return Json::object({{"format_version", format_version},
                        {"gpu", gpu_json(table.device)},
                        {"run", conditions_json(table.conditions, table.software)},

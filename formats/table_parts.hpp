@@ -2,12 +2,17 @@
 
 #include <string>
 
+#include "cacheprobe/grid.hpp"
 #include "cacheprobe/table.hpp"
 #include "formats/json.hpp"
 
 namespace cacheprobe {
 
+Json figure_json(const Figure& exact);
 Json table_json(const Table& table);
+
+// Its status, value, low and high. The value reads as figure_text gives it.
+std::vector<Cell> figure_cells(const Figure& exact);
 
 // C++17 that nvcc takes too.
 std::string table_header(const Table& table);

@@ -57,6 +57,11 @@ std::string figure_text(const Figure& figure);
 // "241 KiB to 242 KiB"; empty unless the figure was measured.
 std::string interval_text(const Figure& figure);
 
+// Its name, and that it is a MIG slice if it is.
+std::string gpu_text(const Device& device);
+// "2026-01-31".
+std::string date_text(const Conditions& conditions);
+
 // Lower-case letters, digits and hyphens, whatever the name holds: "nvidia-h100-80gb-hbm3".
 std::string slug(std::string_view name);
 // The slug that a GPU's folders bear. A MIG slice never has that of the whole card.

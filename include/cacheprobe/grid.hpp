@@ -23,6 +23,7 @@ struct Column {
 struct Cell {
   std::variant<std::monostate, std::string, double, bool> value{};  // nothing is null in JSON
   std::string text{};  // for people, where it differs from the value: "241 KiB"
+  std::string link{};  // a relative path, in Markdown
 };
 
 // Rows for any command to print. Whatever a cell holds stays text in a terminal, a spreadsheet and Markdown.
