@@ -41,36 +41,50 @@ bool reached_by_drift(Stretch plateau, const Sample& sample) {
          sample.rising - start <= greatest_drift_growth * (earlier(1) - start);
 }
 
-double onset_latency(double hit, double step, double scatter) {
-  return hit + std::max(onset_share * step, std::min(clear_of_noise * scatter, greatest_onset_share * step));
-}
+// A climb from hits to misses.
+struct Step {
+  double hit = 0;
+  double height = 0;
+  double scatter = 0;  // of the hits
 
-// The latency of a hit just before the edge: the plateau's own, unless drift alone has carried it past the threshold.
-double hit_latency(Stretch plateau, const Line& hits, double miss) {
-  const double threshold = onset_latency(hits.latency, miss - hits.latency, hits.scatter);
-  for (const Sample& sample : std::views::reverse(plateau)) {
-    if (sample.rising <= threshold) break;
-    if (reached_by_drift(plateau, sample)) return sample.rising;
+  [[nodiscard]] double at(double share) const { return hit + (share * height); }
+  [[nodiscard]] double half() const { return at(0.5); }
+  [[nodiscard]] double margin() const { return noise_margin * scatter; }
+  [[nodiscard]] double threshold() const {
+    return std::max(at(onset_share), std::min(hit + (clear_of_noise * scatter), at(greatest_onset_share)));
   }
-  return hits.latency;
+  [[nodiscard]] Step of_height(double other) const { return {hit, other, scatter}; }
+};
+
+// From the plateau's own latency, unless drift alone has carried that past the threshold.
+Step step_from(Stretch plateau, const Line& hits, double miss) {
+  const Step level{hits.latency, miss - hits.latency, hits.scatter};
+  for (const Sample& sample : std::views::reverse(plateau)) {
+    if (sample.rising <= level.threshold()) break;
+    if (reached_by_drift(plateau, sample)) return {sample.rising, miss - sample.rising, hits.scatter};
+  }
+  return level;
 }
 
-const Sample& last_hit(Stretch rest, double hit, double threshold, double scatter) {
+const Sample& last_hit(Stretch rest, const Step& step, double threshold) {
   const Sample& onset = last_within(rest, threshold);
   const Sample& first = after(rest, onset);
-  const Sample& last = last_within(rest, first.rising + scatter);
-  const bool jumps = first.rising - onset.rising > clear_of_noise * scatter;
-  const bool stalls = &last - &onset >= stall_samples && last.latency < first.latency;
-  return jumps && stalls && last.rising - hit < stall_thresholds * (threshold - hit) ? last : onset;
+  const Sample& last = last_within(rest, first.rising + step.scatter);
+  const bool jumps = first.rising - onset.rising > clear_of_noise * step.scatter;
+  const bool sags = &last - &onset >= stall_samples && last.latency < first.latency;
+  const bool small = last.rising < std::min(step.hit + (stall_thresholds * (threshold - step.hit)), step.half());
+  return jumps && sags && small ? last : onset;
 }
 
 // Noise hides the first misses, so the foot of the ramp is followed back down to where they would have begun.
-double earliest_onset(Stretch rest, double threshold, double hidden) {
-  const Sample& onset = last_within(rest, threshold);
-  const Sample& further = last_within(rest, threshold + hidden);
-  const double ramp = std::max(further.octave - onset.octave, 0.0);
+double earliest_onset(Stretch rest, const Step& step) {
+  const double hidden = std::min(step.threshold() + step.margin() - step.at(onset_share), step.height / 2);
+  const Sample& onset = last_within(rest, step.threshold());
+  const double ramp = last_within(rest, step.threshold() + hidden).octave - onset.octave;
   // Twice as far, because a foot is flatter than the ramp above it.
-  return at_octave(rest, onset.octave - (2 * ramp)).footprint;
+  const Sample& foot = at_octave(rest, onset.octave - (2 * ramp));
+  const Sample& sure_hit = last_within(rest, std::max(step.at(onset_share) - step.margin(), step.hit + step.scatter));
+  return std::min(foot.footprint, sure_hit.footprint);
 }
 
 double latest_onset(Stretch rest, double threshold) {
@@ -91,27 +105,22 @@ double crossing(Stretch rest, double latency) {
 }  // namespace
 
 Edge locate_edge(Stretch rest, Stretch plateau, const Line& hits, const Level& next) {
-  const double hit = hit_latency(plateau, hits, next.latency);
-  const double step = next.latency - hit;
+  const Step seen = step_from(plateau, hits, next.latency);
   // The little of a step that an unfinished curve shows would make any wobble an onset, so a miss is taken to cost at
   // least a second hit.
-  const double likely_step = next.plateau ? step : std::max(step, hit);
-  const double greatest_step =
-      next.plateau ? next.latency_interval.high - hit : std::max(likely_step, step / least_share_seen);
+  const Step likely = next.plateau ? seen : seen.of_height(std::max(seen.height, seen.hit));
+  const Step greatest = seen.of_height(next.plateau ? next.latency_interval.high - seen.hit
+                                                    : std::max(likely.height, seen.height / least_share_seen));
 
-  const double half = hit + (step / 2);
-  const double threshold = std::min(onset_latency(hit, likely_step, hits.scatter), half);
-  const double margin = noise_margin * hits.scatter;
-  const double hidden = threshold + margin - (hit + (onset_share * step));
-  const Sample& onset = last_hit(rest, hit, threshold, hits.scatter);
-  const double surely_missing = std::min(onset_latency(hit, greatest_step, hits.scatter) + margin, half);
-  const double half_margin = margin + ((next.latency_interval.high - next.latency_interval.low) / 4);
+  const Sample& onset = last_hit(rest, seen, std::min(likely.threshold(), seen.half()));
+  const double surely_missing =
+      std::clamp(greatest.threshold() + seen.margin(), onset.rising, std::max(onset.rising, seen.half()));
+  const double half_margin = seen.margin() + ((next.latency_interval.high - next.latency_interval.low) / 4);
   return {.onset = onset.footprint,
-          .interval = {earliest_onset(rest, threshold, std::min(hidden, step / 2)),
-                       latest_onset(rest, std::max(surely_missing, onset.rising))},
-          .half_miss = crossing(rest, half),
-          .half_miss_interval = {last_within(rest, half - half_margin).footprint,
-                                 after(rest, last_within(rest, hit + (greatest_step / 2) + half_margin)).footprint}};
+          .interval = {earliest_onset(rest, seen), latest_onset(rest, surely_missing)},
+          .half_miss = crossing(rest, seen.half()),
+          .half_miss_interval = {last_within(rest, seen.half() - half_margin).footprint,
+                                 after(rest, last_within(rest, greatest.half() + half_margin)).footprint}};
 }
 
 }  // namespace cacheprobe::fit

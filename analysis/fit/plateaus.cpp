@@ -51,6 +51,9 @@ bool climbs(const Sample& from, const Sample& to, double noise) {
   return !only_drifts(from, to, least_climb + (climb_deviations * noise));
 }
 
+// The rising curve is level across two samples whenever the second is the lower, by however much.
+bool one_is_an_outlier(const Sample& a, const Sample& b) { return a.latency > b.latency * (1 + (2 * smallest_step)); }
+
 // The unions of overlapping windows that are wide enough, and flat enough, to be part of a plateau.
 std::vector<Stretch> flat_stretches(Stretch profile, double noise) {
   std::vector<Stretch> flats;
@@ -59,6 +62,7 @@ std::vector<Stretch> flat_stretches(Stretch profile, double noise) {
     while (last < profile.size() && covered_octaves(profile, first, last) < narrowest_plateau) ++last;
     if (last >= profile.size()) return flats;
     if (!only_drifts(profile[first], profile[last], noise)) continue;
+    if (last == first + 1 && one_is_an_outlier(profile[first], profile[last])) continue;
     if (!flats.empty() && &flats.back().back() >= &profile[first]) {
       flats.back() = through(flats.back().front(), profile[last]);
     } else {
