@@ -2,6 +2,6 @@
 
 namespace cacheprobe::cli {
 
-std::vector<Command> all_commands() { return {}; }
+std::vector<Command> all_commands() { return {fit_command()}; }
 
 }  // namespace cacheprobe::cli

@@ -5,5 +5,6 @@
 namespace cacheprobe::cli {
 
 // Each is defined in the file of its name, and listed in commands.cpp.
+Command fit_command();
 
 }  // namespace cacheprobe::cli

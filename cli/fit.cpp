@@ -1,0 +1,70 @@
+#include <fmt/core.h>
+
+#include <memory>
+
+#include "cacheprobe/curve_file.hpp"
+#include "cacheprobe/formats.hpp"
+#include "cacheprobe/levels.hpp"
+#include "cacheprobe/plots.hpp"
+#include "cli/commands.hpp"
+#include "cli/output.hpp"
+#include "cli/results.hpp"
+
+namespace cacheprobe::cli {
+namespace {
+
+struct FitOptions {
+  std::string file{};
+  CurveHints hints{};
+  std::string out{};
+  std::string format = "text";
+};
+
+void plot(const Curve& curve, std::span<const std::vector<Level>> levels, const FitOptions& options) {
+  const std::string file_name = std::filesystem::path(options.file).filename().string();
+  std::string advice;
+  for (std::size_t i = 0; i < curve.series.size(); ++i) {
+    const bool alone = curve.series.size() == 1;
+    const Curve one{.name = alone ? curve.name : fmt::format("{}-{}", curve.name, i + 1),
+                    .title = alone ? file_name : file_name + ": " + curve.series[i].label,
+                    .x = curve.x,
+                    .y = curve.y,
+                    .series = {curve.series[i]}};
+    advice = write_fit_plot(one, levels[i], options.out).advice;
+  }
+  tell(advice.empty() ? "Plotted in " + options.out : advice);
+}
+
+int fit(const FitOptions& options) {
+  const Format format = parse_format(options.format);
+  const ImportedCurve imported = load_curve(options.file, options.hints);
+  if (!options.out.empty()) require_writable(options.out);
+  for (const std::string& note : imported.notes) tell(options.file + ": " + note);
+
+  std::vector<std::vector<Level>> levels;
+  levels.reserve(imported.curve.series.size());
+  for (const Series& series : imported.curve.series) levels.push_back(find_levels(series.points));
+  print(render(level_grid(imported, levels), format));
+  if (!options.out.empty()) plot(imported.curve, levels, options);
+  return 0;
+}
+
+}  // namespace
+
+Command fit_command() {
+  const auto options = std::make_shared<FitOptions>();
+  CurveHints& hints = options->hints;
+  return {.name = "fit",
+          .summary = "Find the cache levels in anyone's curve of latency against size",
+          .example = "cacheprobe fit latency.csv --out results/fit",
+          .options = {{"FILE", "", "a table of sizes and latencies", &options->file, true},
+                      {"--size-column", "COLUMN", "its heading, or its position from 1", &hints.size_column},
+                      {"--latency-column", "COLUMN", "its heading, or its position from 1", &hints.latency_column},
+                      {"--size-unit", "UNIT", "of sizes that carry none: B, KiB, MiB or GiB", &hints.size_unit},
+                      {"--decimal", "MARK", "point or comma, where 1,024 could be read both ways", &hints.decimal},
+                      {"--out", "DIR", "plot the curve and its levels there", &options->out},
+                      format_option(options->format)},
+          .run = [options] { return fit(*options); }};
+}
+
+}  // namespace cacheprobe::cli

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+
+#include "formats/curve_file/sheet.hpp"
+
+// What the figures themselves say about columns that have no telling heading.
+namespace cacheprobe::curve_file {
+
+// Which of two columns holds the sizes, if that is plain.
+std::optional<std::size_t> likelier_size(const Sheet& sheet, std::size_t a, std::size_t b);
+
+// Whether the cells after `size` are the times of single loads, as MT4G writes them.
+bool holds_timed_loads(const Sheet& sheet, std::size_t size);
+
+// Whether one column is the other in a coarser unit, rounded or truncated.
+bool same_sizes(const Sheet& sheet, std::size_t fine, std::size_t coarse, double ratio);
+
+// Whether a column of text tells apart several curves over the same sizes.
+bool labels_series(const Sheet& sheet, std::size_t column, std::size_t size);
+
+}  // namespace cacheprobe::curve_file

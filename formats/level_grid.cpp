@@ -1,0 +1,58 @@
+#include <cmath>
+
+#include "cacheprobe/curve_file.hpp"
+#include "cacheprobe/text.hpp"
+#include "formats/numbers.hpp"
+
+namespace cacheprobe {
+namespace {
+
+std::string bytes_text(double size) { return size_text(to_bytes(size)); }
+
+std::vector<Cell> level_row(const Level& level, const std::string& unit) {
+  const std::string latency = number_text(level.latency, level.latency < 1 ? 4 : 1) + (unit.empty() ? "" : " " + unit);
+  std::vector<Cell> row{{rounded(level.latency), level.plateau ? latency : "at least " + latency}};
+  if (level.edge) {
+    const Edge& edge = *level.edge;
+    for (const double size : {edge.onset, edge.interval.low, edge.interval.high, std::round(edge.half_miss)}) {
+      row.push_back({size, bytes_text(size)});
+    }
+  } else {
+    row.push_back(
+        {{}, level.plateau ? "no edge up to " + bytes_text(level.span.high) : "the curve ends with no plateau"});
+    row.resize(row.size() + 3);
+  }
+  row.insert(row.end(), {{rounded(level.latency_interval.low)},
+                         {rounded(level.latency_interval.high)},
+                         unit.empty() ? Cell{} : Cell{unit},
+                         {level.plateau}});
+  return row;
+}
+
+}  // namespace
+
+Grid level_grid(const ImportedCurve& imported, std::span<const std::vector<Level>> levels) {
+  const bool several = levels.size() > 1;
+  Grid grid{.name = "levels",
+            .columns = {{"", "Level", true},
+                        {"latency", "Latency", true},
+                        {"capacity", "Capacity", true},
+                        {"low", "From", true},
+                        {"high", "To", true},
+                        {"half_miss", "Half miss", true},
+                        {"latency_low"},
+                        {"latency_high"},
+                        {"latency_unit"},
+                        {"plateau"}}};
+  if (several) grid.columns.push_back({"series", "Series"});
+  for (std::size_t series = 0; series < levels.size(); ++series) {
+    for (double number = 0; const Level& level : levels[series]) {
+      std::vector<Cell>& row = grid.rows.emplace_back(level_row(level, imported.latency_unit));
+      row.insert(row.begin(), Cell{++number});
+      if (several) row.push_back({imported.curve.series[series].label});
+    }
+  }
+  return grid;
+}
+
+}  // namespace cacheprobe

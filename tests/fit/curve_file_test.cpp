@@ -1,0 +1,194 @@
+#include "cacheprobe/curve_file.hpp"
+
+#include <gmock/gmock.h>
+
+#include "cacheprobe/errors.hpp"
+#include "cacheprobe/formats.hpp"
+
+namespace cacheprobe {
+namespace {
+
+using testing::Contains;
+using testing::HasSubstr;
+
+struct Form {
+  std::string name{};
+  std::string text{};
+  CurveHints hints{};
+};
+
+void PrintTo(const Form& form, std::ostream* stream) { *stream << form.name; }
+
+const std::vector<Point> three_points{{512, {33.5}}, {2048, {34}}, {1048576, {1250.25}}};
+
+// Each holds `three_points`.
+const std::vector<Form> forms{
+    {"Plain", "bytes,cycles\n512,33.5\n2048,34\n1048576,1250.25\n"},
+    {"NoHeadings", "512,33.5\n2048,34\n1048576,1250.25"},
+    {"NoHeadingsSwappedAndUnsorted", "34 2048\n1250.25 1048576\n33.5 512\n"},
+    {"Swapped", "latency,size\n33.5,512\n34,2048\n1250.25,1048576\n"},
+    {"Windows", "\ufeffSize (KiB),Latency\r\n0.5,33.5\r\n2,34\r\n1024,1250.25\r\n"},
+    {"OldMac", "bytes,cycles\r512,33.5\r2048,34\r1048576,1250.25\r"},
+    {"German",
+     "sep=;\nGr\xf6\xdf"
+     "e [B];Zyklen\n512;33,5\n2.048;34\n1.048.576;1.250,25\n"},
+    {"French", "taille;latence\n512;33,5\n2\u202f048;34\n1\u00a0048\u00a0576;1 250,25\n"},
+    {"Indian", "size\tlatency\n512\t33.5\n2,048\t34\n10,48,576\t1,250.25\n"},
+    {"QuotedThousands", "size,latency\n512,33.5\n\"2,048\",34\n\"1,048,576\",\"1,250.25\"\n"},
+    {"QuotedDecimalCommas", "size,latency\n512,\"33,5\"\n2048,34\n1048576,\"1250,25\"\n"},
+    {"SpacesAndDecimalCommas", "512 33,5\n2048 34\n1048576 1250,25\n"},
+    {"AlignedWithTabs", "512\t\t33.5\n2048\t\t34\n1048576\t1250.25\n"},
+    {"Exponents", "size,latency\n5.12E+02,3.35e1\n2.048E+03,34\n1.048576e6,1250.25\n"},
+    {"UnitsInCells", "33.5ns,512 B\n34 ns,2K\n1.25025 us,1 MiB\n"},
+    {"UnitsInSpacedCells", "0.5 KiB 33.5 cycles\n2 KiB 34 cycles\n1 MiB 1250.25 cycles\n"},
+    {"UnitsInASecondRow", "Size,Latency\n(KiB),(cycles)\n0.5,33.5\n2,34\n1024,1250.25\n"},
+    {"HeadingOfTwoLines", "\"Size\n(kB)\",\"Latency\n(ns)\"\n0.5,33.5\n2,34\n1024,1250.25\n"},
+    {"CamelCase", "meanLatency,arraySizeKiB\n33.5,0.5\n34,2\n1250.25,1024\n"},
+    {"Microseconds", "bytes,time (\u00b5s)\n512,0.0335\n2048,0.034\n1048576,1.25025\n"},
+    {"WideBrackets", "Size\uff08KiB\uff09,Latency\n0.5,33.5\n2,34\n1024,1250.25\n"},
+    {"SpacedHeadings", "Array size (KiB) Mean latency (ns)\n0.5 33.5\n2 34\n1024 1250.25\n"},
+    {"TitleGapsAndFooter",
+     "Run 3, card 2,\n,,\n,size,latency\n,512,33.5\n\n,2048,34\n,1048576,1250.25\nAverage,,439\nby me\n"},
+    {"Comments", "# it's \"new\n# bytes cycles\n512 33.5\n# 1024 99\n2048 34\n1048576 1250.25\n"},
+    {"HeadingsRepeated", "bytes,cycles\n512,33.5\nbytes,cycles\n2048,34\n1048576,1250.25\n"},
+    {"OtherColumns",
+     "#,stride_bytes,size,latency_min,latency\n1,64,512,9,33.5\n2,64,2048,9,34\n3,64,1048576,9,1250.25\n"},
+    {"NumbersInRemarks", "size,latency,note\n512,33.5,a 1 2\n2048,34,a 1 2\n1048576,1250.25,a 1 2\n"},
+    {"MarkdownTable", "| size | latency |\n|---|---|\n| 512 | 33.5 |\n| 2048 | 34 |\n| 1048576 | 1250.25 |\n"},
+    {"OneSizeInThreeUnits", "# N (bytes)  (KiB)  (MiB)  cycles\n512 0 0 33.5\n2048 2 0 34\n1048576 1024 1 1250.25\n"},
+    {"GpuBenches",
+     "clock: 1700 1700 \n 9 1700 0.5 7.1 33.5 1 1 1\n 9 1700 2 7.2 34 1 1 1\n 9 1700 1024 99 1250.25 1 1 1\n"},
+    {"TimedLoads",
+     "512,900,33,34,33,34,33,34,33,34\n2048,34,34,34,34,34\n1048576,34.25,1554,1554,1554.5,1554.5,1600\n"},
+    {"ColumnsByFlag", "a,b,c\n7,33.5,0.5\n7,34,2\n7,1250.25,1024\n", {"C", "2", "kb"}},
+    {"FlagOverHeading", "size (MiB),latency\n0.5,33.5\n2,34\n1024,1250.25\n", {.size_unit = "KiB"}},
+};
+
+class CurveForms : public testing::TestWithParam<Form> {};
+
+TEST_P(CurveForms, GiveTheSamePoints) {
+  const Curve curve = parse_curve(GetParam().text, "curve.csv", GetParam().hints).curve;
+  ASSERT_EQ(curve.series.size(), 1);
+  ASSERT_EQ(curve.series[0].points.size(), three_points.size());
+  for (std::size_t i = 0; i < three_points.size(); ++i) {
+    EXPECT_EQ(curve.series[0].points[i].x, three_points[i].x);
+    EXPECT_DOUBLE_EQ(median(curve.series[0].points[i]), median(three_points[i]));
+  }
+}
+
+INSTANTIATE_TEST_SUITE_P(CurveFile, CurveForms, testing::ValuesIn(forms),
+                         [](const auto& form) { return form.param.name; });
+
+std::vector<Point> points_of(std::string_view text, const CurveHints& hints = {}) {
+  return parse_curve(text, "curve.csv", hints).curve.series.at(0).points;
+}
+
+TEST(CurveFile, RowsOfOneSizeAreItsRepeats) {
+  EXPECT_EQ(points_of("bytes,cycles\n2048,35\n512,33\n2048,34\n"), (std::vector<Point>{{512, {33}}, {2048, {34, 35}}}));
+}
+
+TEST(CurveFile, ThreeDigitsAfterAMarkAreReadByWhatIsPlausible) {
+  const std::vector<Point> expected{{512, {28.044}}, {2048, {103.125}}};
+  EXPECT_EQ(points_of("bytes;cycles\n512;28.044\n2.048;103.125\n"), expected);
+  EXPECT_EQ(points_of("bytes\tcycles\n512\t28,044\n2,048\t103,125\n"), expected);
+  EXPECT_EQ(points_of("KiB\tcycles\n512\t250\n1.024\t1.100\n").back(), (Point{1048576, {1100}}));
+}
+
+TEST(CurveFile, TheDecimalFlagSettlesTheRest) {
+  const std::string text = "size (KiB);cycles\n1,024;33\n2,048;34\n";
+  EXPECT_THAT([&] { points_of(text); }, testing::ThrowsMessage<InputError>(HasSubstr("--decimal")));
+  EXPECT_EQ(points_of(text, {.decimal = "point"})[0].x, 1024 * 1024);
+  EXPECT_EQ(points_of(text, {.decimal = "comma"})[0].x, 1049);
+}
+
+TEST(CurveFile, ReadsOurOwnCurves) {
+  const Curve ours{.x = {"footprint", Unit::bytes},
+                   .y = {"latency", Unit::cycles},
+                   .series = {{"8 KiB shared", {{"carveout", 8192}}, three_points},
+                              {"16 KiB, shared", {{"carveout", 16384}}, {{512, {40}}, {4096, {41}}}}}};
+  const ImportedCurve imported = parse_curve(curve_csv(ours), "l1.carveout.csv");
+  EXPECT_EQ(imported.latency_unit, "cycles");
+  ASSERT_EQ(imported.curve.series.size(), 2);
+  for (std::size_t i = 0; i < 2; ++i) {
+    EXPECT_EQ(imported.curve.series[i].label, ours.series[i].label);
+    EXPECT_EQ(imported.curve.series[i].points, ours.series[i].points);
+  }
+}
+
+TEST(CurveFile, LabelsOverTheSameSizesAreSeries) {
+  const std::string two = "gpu,bytes,ns\nA,1,5\nA,2,5\nA,4,5\nB,1,9\nB,2,9\nB,4,9\n";
+  EXPECT_EQ(parse_curve(two, "").curve.series.size(), 2);
+  const std::string one = "level,bytes,ns\nL1,1,5\nL1,2,5\nL1,4,5\nL2,8,9\nL2,16,9\nL2,32,9\n";
+  EXPECT_EQ(parse_curve(one, "").curve.series.size(), 1);
+}
+
+TEST(CurveFile, SaysWhatItLeftOutOrDoubts) {
+  const auto notes = parse_curve("size,ns\n512,5\n512,90\n1024,\n4096,5\n4096,99\nTotal,199\n", "").notes;
+  for (const char* note : {"taken as bytes", "no latency: 1, from line 4", "line 7", "disagree"}) {
+    EXPECT_THAT(notes, Contains(HasSubstr(note)));
+  }
+}
+
+std::string repeated(std::string_view text, std::size_t times) {
+  std::string all;
+  for (; times > 0; --times) all += text;
+  return all;
+}
+
+TEST(CurveFile, AFaultNamesTheFileTheLineAndTheCause) {
+  const std::string head = "bytes,cycles\n512,33\n";
+  const std::vector<Form> faults{
+      {"curve.csv: it is empty", "\n\n"},
+      {"curve.csv: line 1: neither 'bytes,cycles'", "bytes,cycles\n"},
+      {"line 2: column 2 has 'fast'", "bytes,cycles\n512,fast\n1024,33\n2048,33\n"},
+      {"line 3: column 2 has 'nan'", head + "1024,nan\n2048,33\n"},
+      {"line 3: column 2 has '1e999'", head + "1024,1e999\n2048,33\n"},
+      {"line 4: column 1 has '2O48'", head + "1024,33\n2O48,33\n"},
+      {"line 3: column 1 has 'next run'", head + "next run\n2048,33\n"},
+      {"line 3: column 2 has '9 ns' where a latency in cycles", head + "1024,9 ns\n2048,33\n"},
+      {"line 3: a size of -4 bytes", head + "-4,33\n"},
+      {"line 3: a latency of 0", head + "1024,0\n"},
+      {"line 3: a quote opens", head + "\"1024,33\n2048,33\n"},
+      {"line 3: the latency here is no number with a decimal point", "bytes;ns\n512;3.5\n1024;3,5\n"},
+      {"line 1: this is not UTF-8", std::string("\xff\xfe"
+                                                "1\0,\0"
+                                                "2\0",
+                                                8)},
+      {"give --size-unit", "size,latency\n1,33\n64,33\n4096,250\n"},
+      {"name it with --size-column", "1,512,33\n2,1024,33\n"},
+      {"name it with --size-column", "40,33\n20,39\n50,31\n"},
+      {"name it with --latency-column", "bytes,L1 latency,L2 latency\n512,33,250\n"},
+      {"--size-column 'depth' matches no column", head, {.size_column = "depth"}},
+      {"name the same column", head, {"2", "cycles"}},
+      {"--size-unit 'miles'", head, {.size_unit = "miles"}},
+      {"--decimal 'dot'", head, {.decimal = "dot"}},
+      {"line 1000001: more than 1000000 lines", repeated("1,2\n", most_curve_lines + 1)},
+      {"line 1: more than 100000 columns", repeated("1,", most_curve_columns + 1)},
+  };
+  for (const Form& fault : faults) {
+    EXPECT_THAT([&] { points_of(fault.text, fault.hints); }, testing::ThrowsMessage<InputError>(HasSubstr(fault.name)));
+  }
+}
+
+TEST(CurveFile, RefusesTooManySeries) {
+  std::string text = "bytes,cycles,series\n";
+  for (std::size_t i = 0; i <= most_curve_series; ++i) text += "512,33,s" + std::to_string(i) + "\n";
+  EXPECT_THAT([&] { points_of(text); },
+              testing::ThrowsMessage<InputError>(HasSubstr("line 102: more than 100 series")));
+}
+
+TEST(LevelGrid, HasARowForEachLevelOfEachSeries) {
+  const ImportedCurve imported{.curve = {.series = {{"=a"}, {"b"}}}, .latency_unit = "ns"};
+  const std::vector<std::vector<Level>> levels{
+      {{.latency = 33, .latency_interval = {32, 34}, .edge = Edge{2048, {2048, 2112}, 2300.4}},
+       {.latency = 99, .latency_interval = {90, 99}, .plateau = false}},
+      {{.latency = 5, .latency_interval = {5, 5}}}};
+  EXPECT_EQ(render(level_grid(imported, levels), Format::csv),
+            "latency,capacity,low,high,half_miss,latency_low,latency_high,latency_unit,plateau,series\n"
+            "33,2048,2048,2112,2300,32,34,ns,true,'=a\n"
+            "99,,,,,90,99,ns,false,'=a\n"
+            "5,,,,,5,5,ns,true,b\n");
+}
+
+}  // namespace
+}  // namespace cacheprobe
