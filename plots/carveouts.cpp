@@ -59,7 +59,7 @@ Plot carveouts_plot(const Curve& curve, const Table& table) {
       point.samples = {capacity.interval.low, capacity.value, capacity.interval.high};
     usable.x.categories.push_back(quantity_text(carveout->shared, Unit::bytes));
     usable.series.front().points.push_back(std::move(point));
-    values.push_back({.anchor = {capacity.value, row}, .lines = {figure_text(capacity)}});
+    values.push_back({.anchor = {capacity.value, row}, .lines = {figure_text(capacity)}, .leader = false});
   }
   if (values.empty()) return plot;
   plot.charts.push_back(curve_chart(usable));

@@ -46,7 +46,8 @@ struct Patch {
 struct Note {
   Spot anchor{};
   std::vector<std::string> lines{};
-  std::string_view colour = soft_ink;  // of the line that leads to it
+
+  bool leader = true;  // a line from the anchor
 };
 
 struct Chart {

@@ -61,7 +61,7 @@ std::string axes(const Frame& frame) {
   }
   text += frame.canvas->text(frame.shifted({frame.width / 2, chart.height + 2.3 * line_height}),
                              shortened(chart.x.title(), frame.width), "center");
-  return text + frame.canvas->text(frame.shifted({-room_for(up) - font_size, chart.height / 2}),
+  return text + frame.canvas->text(frame.shifted({-room_for(up) - line_height, chart.height / 2}),
                                    shortened(chart.y.title(), chart.height + 4 * line_height), "center rotate by 90");
 }
 
@@ -84,50 +84,64 @@ std::string marks(const Frame& frame) {
   }
   for (const Rule& rule : frame.chart->rules) text += rule_command(frame, rule);
   for (const PlacedNote& placed : place_notes(*frame.chart, frame.width)) {
-    text += fmt::format("set arrow from {} to {} nohead front lc rgb '{}' lw 0.8\n",
-                        frame.canvas->at(frame.shifted(placed.anchor)),
-                        frame.canvas->at(frame.shifted(placed.leader_end)), placed.note->colour);
-    text += frame.lines(frame.shifted(placed.box.centre()), placed.note->lines, "center");
+    if (placed.note.leader) {
+      text += fmt::format("set arrow from {} to {} nohead front lc rgb '{}' lw 1\n",
+                          frame.canvas->at(frame.shifted(placed.anchor)),
+                          frame.canvas->at(frame.shifted(placed.leader_end)), soft_ink);
+    }
+    text += frame.lines(frame.shifted(placed.box.centre()), placed.note.lines, "center");
   }
   return text;
 }
 
-// Adds the trace's data to the script, and returns the clauses of the plot command that draw it.
-std::vector<std::string> trace_clauses(Script& script, const Frame& frame, const Trace& trace) {
-  std::vector<std::string> clauses;
-  const auto add = [&](std::string_view kind, std::vector<std::vector<double>> rows, std::string_view how) {
+// The data that a chart sends, and the clauses of the plot command that draw it.
+struct Layers {
+  std::vector<DataBlock>* data = nullptr;
+  std::vector<std::string> clauses{};
+
+  void add(std::string_view kind, std::vector<std::vector<double>> rows, std::string_view how) {
     if (rows.empty()) return;
-    script.data.push_back({.name = fmt::format("${}{}", kind, script.data.size()), .rows = std::move(rows)});
-    clauses.push_back(fmt::format("{} with {}", script.data.back().name, how));
-  };
-  std::vector<std::vector<double>> spreads;
-  for (const Rule& rule : whiskers(*frame.chart, trace, frame.width)) {
-    spreads.push_back({rule.from.x, rule.from.y, rule.to.x - rule.from.x, rule.to.y - rule.from.y});
+    data->push_back({.name = fmt::format("${}{}", kind, data->size()), .rows = std::move(rows)});
+    clauses.push_back(fmt::format("{} with {}", data->back().name, how));
   }
-  add("spread", std::move(spreads), fmt::format("vectors nohead lc rgb '{}' lw 0.8", trace.style.colour));
+};
+
+std::vector<std::vector<double>> vectors_of(const std::vector<Rule>& rules) {
+  std::vector<std::vector<double>> rows;
+  rows.reserve(rules.size());
+  for (const Rule& rule : rules)
+    rows.push_back({rule.from.x, rule.from.y, rule.to.x - rule.from.x, rule.to.y - rule.from.y});
+  return rows;
+}
+
+void add_trace(Layers& layers, const Frame& frame, const Trace& trace) {
+  layers.add("spread", vectors_of(whiskers(*frame.chart, trace, frame.width)),
+             fmt::format("vectors nohead lc rgb '{}' lw 0.8", trace.style.colour));
   if (frame.chart->joined) {
     std::vector<std::vector<double>> medians;
     medians.reserve(trace.dots.size());
     for (const Dot& dot : trace.dots) medians.push_back({dot.at.x, dot.at.y});
-    add("medians", std::move(medians), "lines " + line_options(trace.style));
+    layers.add("medians", std::move(medians), "lines " + line_options(trace.style));
   }
   std::vector<std::vector<double>> markers;
   for (const Spot spot : marked_spots(*frame.chart, trace, frame.width)) markers.push_back({spot.x, spot.y});
-  add("markers", std::move(markers), "points " + marker_options(trace.style));
-  return clauses;
+  layers.add("markers", std::move(markers), "points " + marker_options(trace.style));
 }
 
 }  // namespace
 
 void add_chart(Script& script, const Chart& chart, const Canvas& canvas, Spot top_left, double width) {
   const Frame frame{.chart = &chart, .canvas = &canvas, .top_left = top_left, .width = width};
-  std::vector<std::string> clauses;
+  Layers layers{.data = &script.data};
+  layers.add("crowd", vectors_of(crowd_strokes(chart, width)),
+             chart.joined ? "vectors nohead " + line_options(crowd_style) : "points " + marker_options(crowd_style));
   for (const Trace& trace : chart.traces) {
-    for (std::string& clause : trace_clauses(script, frame, trace)) clauses.push_back(std::move(clause));
+    if (trace.style != crowd_style) add_trace(layers, frame, trace);
   }
-  if (clauses.empty()) clauses.emplace_back("NaN");
+  if (layers.clauses.empty()) layers.clauses.emplace_back("NaN");
   script.drawing += axes(frame) + marks(frame);
-  script.drawing += fmt::format("plot {}\nunset label; unset arrow; unset object\n", fmt::join(clauses, ", \\\n     "));
+  script.drawing +=
+      fmt::format("plot {}\nunset label; unset arrow; unset object\n", fmt::join(layers.clauses, ", \\\n     "));
 }
 
 }  // namespace cacheprobe::plots

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "formats/escape.hpp"
 #include "plots/gnuplot.hpp"
 #include "plots/lettering.hpp"
 
@@ -10,10 +11,9 @@ namespace cacheprobe::plots {
 std::string gnuplot_string(std::string_view text) {
   constexpr std::string_view inert = " .,:()+-=/_";
   std::string result = "\"";
-  for (const char letter : printable(text)) {
+  for (const char letter : legible(text)) {
     const auto code = static_cast<unsigned char>(letter);
-    const bool plain = code >= 0x80 || (letter >= '0' && letter <= '9') || (letter >= 'A' && letter <= 'Z') ||
-                       (letter >= 'a' && letter <= 'z') || inert.find(letter) != std::string_view::npos;
+    const bool plain = code >= 0x80 || is_alphanumeric(letter) || inert.find(letter) != std::string_view::npos;
     // gnuplot reads four digits of an escape that starts with 0, so with three it would swallow a digit that follows.
     result += plain ? std::string(1, letter) : fmt::format("\\0{:03o}", code);
   }

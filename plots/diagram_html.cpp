@@ -40,8 +40,8 @@ class Diagram {
     const Fact bandwidth{"l2.read_bandwidth", "reads "};
     if (valued(*table_, "l2.far_latency") == nullptr)
       return box("L2", "outer", {{"l2.capacity"}, {"l2.latency"}, bandwidth});
-    return box("L2, near partition", "outer", {{"l2.near_capacity"}, {"l2.latency"}, bandwidth}) +
-           box("L2, with the far partition", "outer", {{"l2.capacity"}, {"l2.far_latency"}});
+    return box("L2, near partition", "outer", {{"l2.near_capacity"}, {"l2.latency"}}) + "<i></i>" +
+           box("L2, whole", "outer", {{"l2.capacity"}, {"l2.far_latency", "", " from the far partition"}, bandwidth});
   }
 
  private:

@@ -128,8 +128,10 @@ std::string notes_svg(const Chart& chart, double width) {
   for (const PlacedNote& placed : place_notes(chart, width)) {
     const Spot end{placed.leader_end.x / width, placed.leader_end.y};
     const Spot centre = placed.box.centre();
-    svg += line({placed.anchor.x / width, placed.anchor.y}, end, fmt::format(R"(stroke="{}")", placed.note->colour));
-    svg += text({end.x, centre.y}, centre.x - placed.leader_end.x, placed.note->lines, R"( class="note")");
+    if (placed.note.leader) {
+      svg += line({placed.anchor.x / width, placed.anchor.y}, end, R"(class="axis")");
+    }
+    svg += text({end.x, centre.y}, centre.x - placed.leader_end.x, placed.note.lines, R"( class="note")");
   }
   return svg;
 }

@@ -10,7 +10,7 @@ namespace cacheprobe::plots {
 
 std::string html_text(std::string_view text) {
   std::string result;
-  for (const char letter : printable(text)) {
+  for (const char letter : legible(text)) {
     if (std::string_view("&<>\"'").find(letter) == std::string_view::npos) {
       result += letter;
     } else {

@@ -1,7 +1,9 @@
 #include "plots/layout.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
+#include <set>
 
 #include "plots/lettering.hpp"
 
@@ -26,7 +28,6 @@ Spot pixel_of(const Chart& chart, double width, Spot spot) {
 }
 
 std::vector<Spot> marked_spots(const Chart& chart, const Trace& trace, double width) {
-  if (chart.joined && trace.style == crowd_style && trace.dots.size() > 1) return {};
   const auto others = static_cast<double>(std::min(chart.traces.size(), palette.size()) - 1);
   const bool sparse = static_cast<double>(trace.dots.size()) * 2 * marker_pitch <= width;
   const double pitch = !chart.joined ? 0 : marker_pitch + (sparse ? 0 : pitch_per_trace * others);
@@ -52,6 +53,23 @@ std::vector<Rule> whiskers(const Chart& chart, const Trace& trace, double width)
     }
   }
   return rules;
+}
+
+std::vector<Rule> crowd_strokes(const Chart& chart, double width) {
+  std::vector<Rule> strokes;
+  std::set<std::array<long, 4>> drawn;
+  for (const Trace& trace : chart.traces) {
+    if (trace.style != crowd_style) continue;
+    for (std::size_t dot = 0; dot < trace.dots.size(); ++dot) {
+      const Rule stroke{.from = trace.dots[chart.joined && dot > 0 ? dot - 1 : dot].at, .to = trace.dots[dot].at};
+      const Spot from = pixel_of(chart, width, stroke.from);
+      const Spot to = pixel_of(chart, width, stroke.to);
+      if (drawn.insert({std::lround(from.x), std::lround(from.y), std::lround(to.x), std::lround(to.y)}).second) {
+        strokes.push_back(stroke);
+      }
+    }
+  }
+  return strokes;
 }
 
 double room_for(const std::vector<Tick>& ticks) {

@@ -20,7 +20,7 @@ struct Box {
 };
 
 struct PlacedNote {
-  const Note* note = nullptr;
+  Note note{};
   Box box{};
   Spot anchor{};
   Spot leader_end{};
@@ -36,6 +36,9 @@ std::vector<Spot> marked_spots(const Chart& chart, const Trace& trace, double wi
 
 // The spreads that are long enough to see.
 std::vector<Rule> whiskers(const Chart& chart, const Trace& trace, double width);
+
+// The lines of the crowd's traces, or their dots if unjoined, less those that would fall on the very same pixels.
+std::vector<Rule> crowd_strokes(const Chart& chart, double width);
 
 // Left of the axes, for the labels of these ticks.
 double room_for(const std::vector<Tick>& ticks);

@@ -4,6 +4,8 @@
 #include <array>
 #include <bit>
 
+#include "formats/escape.hpp"
+
 namespace cacheprobe::plots {
 namespace {
 
@@ -20,7 +22,7 @@ std::size_t character_length(std::string_view text) {
     if (!continues_character(byte)) return 0;
     code = (code << 6U) | (static_cast<unsigned char>(byte) & 0x3FU);
   }
-  constexpr std::array<char32_t, 5> least_code{0, 0, 0xA0, 0x800, 0x10000};
+  constexpr std::array<char32_t, 5> least_code{0, 0, 0x80, 0x800, 0x10000};
   const bool reserved = (code >= 0xD800 && code <= 0xDFFF) || code == 0xFFFE || code == 0xFFFF || code > 0x10FFFF;
   return code < least_code.at(length) || reserved ? 0 : length;
 }
@@ -44,16 +46,14 @@ std::size_t bytes_within(std::string_view text, double width) {
 
 }  // namespace
 
-std::string printable(std::string_view text) {
+std::string legible(std::string_view text) {
   std::string result;
   while (!text.empty()) {
     const std::size_t length = character_length(text);
-    const bool control = length == 1 && (text.front() < ' ' || text.front() == '\x7F');
-    if (length == 0) result += "\uFFFD";
-    result += control ? " " : text.substr(0, length);
+    result += length == 0 ? "\uFFFD" : text.substr(0, length);
     text.remove_prefix(std::max<std::size_t>(length, 1));
   }
-  return result;
+  return printable(result);
 }
 
 std::string capitalised(std::string text) {
@@ -74,13 +74,13 @@ double text_width(const std::vector<std::string>& lines) {
 }
 
 std::string shortened(std::string_view text, double width) {
-  std::string whole = printable(text);
+  std::string whole = legible(text);
   if (text_width(whole) <= width) return whole;
   return whole.substr(0, bytes_within(whole, width - text_width("…"))) + "…";
 }
 
 std::vector<std::string> wrapped(std::string_view text, double width) {
-  const std::string whole = printable(text);
+  const std::string whole = legible(text);
   const std::size_t fitting = bytes_within(whole, width);
   if (fitting == whole.size()) return {whole};
   const std::size_t space = whole.rfind(' ', fitting);

@@ -11,7 +11,7 @@ inline constexpr double font_size = 12;
 inline constexpr double line_height = 15;
 
 // Valid UTF-8 on one line: a control character becomes a space, and a stray byte U+FFFD.
-std::string printable(std::string_view text);
+std::string legible(std::string_view text);
 
 std::string capitalised(std::string text);
 
@@ -19,7 +19,7 @@ std::string capitalised(std::string text);
 double text_width(std::string_view text);
 double text_width(const std::vector<std::string>& lines);
 
-// Printable, and cut with an ellipsis if wider than `width`.
+// Legible, and cut with an ellipsis if wider than `width`.
 std::string shortened(std::string_view text, double width);
 
 // One line if it fits `width`, or else two, the second shortened.

@@ -1,3 +1,5 @@
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <array>
 #include <cmath>
@@ -46,7 +48,7 @@ void mark_place(Chart& chart, std::string_view name, const Figure& figure) {
     if (figure.interval.low < figure.interval.high) {
       chart.patches.push_back(
           {.x = figure.interval, .y = {chart.y.from, chart.y.to}, .colour = std::string(interval_colour)});
-      note.lines.push_back("(" + interval_text(figure) + ")");
+      note.lines.push_back(fmt::format("({})", interval_text(figure)));
     }
   }
   chart.notes.push_back(std::move(note));
@@ -55,7 +57,8 @@ void mark_place(Chart& chart, std::string_view name, const Figure& figure) {
 void mark_plateau(Chart& chart, const Rule& rule, std::string text) {
   const double middle = chart.x.value_at((chart.x.position(rule.from.x) + chart.x.position(rule.to.x)) / 2);
   chart.rules.push_back(rule);
-  chart.notes.push_back({.anchor = {middle, rule.from.y}, .lines = {std::move(text)}});
+  // First, because it must stay by its plateau, while a capacity's label has the whole of its upright.
+  chart.notes.insert(chart.notes.begin(), {.anchor = {middle, rule.from.y}, .lines = {std::move(text)}});
 }
 
 Rule level_rule(Interval span, double latency) {

@@ -97,10 +97,7 @@ struct Overlay::Spool {
     return points;
   }
 
-  [[nodiscard]] plots::Chart chart_of(const Stack& stack, Panel panel, const std::vector<Look>& looks) const {
-    // The crowd is drawn first, so that it hides none of the others.
-    std::ranges::stable_partition(panel.stretches,
-                                  [&](const Stretch& one) { return looks[one.run].style == plots::crowd_style; });
+  [[nodiscard]] plots::Chart chart_of(const Stack& stack, const Panel& panel, const std::vector<Look>& looks) const {
     Curve curve{.title = panel.label, .x = stack.x, .y = stack.y};
     std::vector<plots::Style> styles;
     for (const Stretch& stretch : panel.stretches) {

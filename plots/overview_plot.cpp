@@ -25,7 +25,7 @@ constexpr std::array<PathCurve, 6> paths{{{"l1.footprint", "Global, through L1"}
 void label_level(Chart& chart, const Trace& trace, const CacheLevel& level, const Figure& latency, const Table& table) {
   Rule rule = plateau_rule(trace, latency.value);
   rule.colour = trace.style.colour;
-  Note note{.anchor = rule.to, .lines = {std::string(level.name), figure_text(latency)}, .colour = trace.style.colour};
+  Note note{.anchor = rule.to, .lines = {std::string(level.name), figure_text(latency)}};
   if (const Figure* capacity = valued(table, level.capacity)) {
     note.lines.front() += ": " + figure_text(*capacity);
     // The constant L1.5's capacity lies beyond the end of its curve.

@@ -9,8 +9,8 @@ inline constexpr std::string_view page_style = R"(
 html { color: #222; background: #fff; font: 16px/1.5 system-ui, Arial, sans-serif; text-size-adjust: 100%; }
 body { margin: 0; padding: 24px 16px 48px; }
 main { margin: auto; overflow-wrap: break-word; }
-h1 { font-size: 1.7rem; line-height: 1.2; margin: 0 0 .3em; }
-h2 { font-size: 1.35rem; margin: 2em 0 .5em; border-bottom: 1px solid #ccc; }
+h1 { font-size: 1.4rem; line-height: 1.2; margin: 0 0 .3em; }
+h2 { font-size: 1.2rem; margin: 2em 0 .5em; border-bottom: 1px solid #ccc; }
 h3 { font-size: 1rem; margin: 0 0 .2em; }
 h2, h3, summary { break-after: avoid; }
 p { margin: .4em 0; }
@@ -25,12 +25,15 @@ thead th { border-bottom: 2px solid #444; vertical-align: bottom; }
 tr { break-inside: avoid; }
 .numbers td, .numbers th + th, .number { text-align: right; font-variant-numeric: tabular-nums; }
 .numbers td { white-space: nowrap; }
-.scrolls { overflow-x: auto; }
-.scrolls th:first-child { position: sticky; left: 0; background: #fff; }
+@media screen {
+  .scrolls { overflow-x: auto; background: linear-gradient(to left, #fff 16px, #fff0) right / 40px 100% no-repeat local,
+    linear-gradient(to left, #0004, #0000) right / 14px 100% no-repeat; }
+  .scrolls th:first-child { position: sticky; left: 0; background: #fff; }
+}
 @media (max-width: 511px) {
-  h1 { font-size: 1.35rem; }
-  table { font-size: .78rem; }
-  th, td { padding: .3em; }
+  h1 { font-size: 1.25rem; }
+  table { font: 12px/1.4 Arial, sans-serif; }
+  th, td { padding: .4em .25em; }
 }
 @media print {
   html { font-size: 13px; print-color-adjust: exact; }

@@ -4,6 +4,7 @@
 #include <limits>
 #include <numbers>
 #include <optional>
+#include <utility>
 
 #include "plots/layout.hpp"
 #include "plots/lettering.hpp"
@@ -11,15 +12,18 @@
 namespace cacheprobe::plots {
 namespace {
 
-constexpr double cell = 4;     // pixels: the grain at which lines count as being in the way
-constexpr double padding = 2;  // round a note's text
+constexpr double cell = 4;            // pixels: the grain at which lines count as being in the way
+constexpr double padding = 2;         // round a note's text
+constexpr double widest_share = 0.3;  // of the chart: wider notes crowd each other far from their anchors
 constexpr int bearings = 24;
-constexpr std::array reaches{7.0, 12.0, 18.0, 26.0, 36.0, 48.0, 64.0, 84.0, 110.0, 140.0, 180.0, 230.0, 290.0};
+constexpr std::array reaches{8.0, 13.0, 19.0, 26.0, 36.0, 48.0, 64.0, 84.0, 110.0, 140.0, 180.0, 230.0, 290.0};
 
 // A place costs the length of its leader in pixels, and as much again as these.
 constexpr double covering_cost = 40;  // for each cell of a line that the text covers
 constexpr double crossing_cost = 5;   // for each cell of a line that the leader passes through
 constexpr double piercing_cost = 60;  // for each cell of another note that the leader passes through
+
+constexpr double slant_cost = 6;  // unless it lies square above, below or beside its anchor
 
 template <typename Visit>
 void walk(Spot from, Spot to, Visit visit) {
@@ -59,7 +63,9 @@ class Ink {
 Ink ink_of(const Chart& chart, double width) {
   Ink drawn(width, chart.height);
   const auto draw = [&](Spot from, Spot to) { drawn.draw(pixel_of(chart, width, from), pixel_of(chart, width, to)); };
-  for (const Rule& rule : chart.rules) draw(rule.from, rule.to);
+  for (const Rule& rule : chart.rules) {
+    if (rule.colour != grid_ink) draw(rule.from, rule.to);
+  }
   for (const Trace& trace : chart.traces) {
     for (std::size_t dot = 0; dot < trace.dots.size(); ++dot) {
       draw(trace.dots[chart.joined && dot > 0 ? dot - 1 : dot].at, trace.dots[dot].at);
@@ -68,18 +74,24 @@ Ink ink_of(const Chart& chart, double width) {
   return drawn;
 }
 
+void break_at_colon(std::vector<std::string>& lines) {
+  const std::size_t colon = lines.front().find(": ");
+  if (colon == std::string::npos) return;
+  lines.insert(lines.begin() + 1, lines.front().substr(colon + 2));
+  lines.front().erase(colon);
+}
+
 // The note's box, `reach` from its anchor along a bearing, and pushed back within the axes.
-PlacedNote candidate(const Note& note, Spot anchor, Spot size, Spot area, double reach, int bearing) {
+PlacedNote candidate(Spot anchor, Spot size, Spot area, double reach, int bearing) {
   const double angle = 2 * std::numbers::pi * bearing / bearings;
   const auto start = [reach](double from, double toward, double length, double limit) {
     const double side = std::clamp(std::numbers::sqrt2 * toward, -1.0, 1.0);
     return std::clamp(from + reach * toward + (side - 1) * length / 2, 0.0, limit - length);
   };
-  const double left = start(anchor.x, -std::sin(angle), size.x, area.x);
-  const double top = start(anchor.y, -std::cos(angle), size.y, area.y);
+  const double left = start(anchor.x, std::cos(angle), size.x, area.x);
+  const double top = start(anchor.y, -std::sin(angle), size.y, area.y);
   const Box box{left, top, std::min(left + size.x, area.x), std::min(top + size.y, area.y)};
-  return {.note = &note,
-          .box = box,
+  return {.box = box,
           .anchor = anchor,
           .leader_end = {std::clamp(anchor.x, box.left, box.right), std::clamp(anchor.y, box.top, box.bottom)}};
 }
@@ -105,9 +117,10 @@ std::optional<PlacedNote> best_place(const Note& note, const Chart& chart, doubl
   double least = std::numeric_limits<double>::infinity();
   for (const double reach : reaches) {
     for (int bearing = 0; bearing < bearings && reach < least; ++bearing) {
-      const PlacedNote place = candidate(note, anchor, size, {width, chart.height}, reach, bearing);
+      const PlacedNote place = candidate(anchor, size, {width, chart.height}, reach, bearing);
       if (std::ranges::any_of(placed, [&](const PlacedNote& other) { return other.box.overlaps(place.box); })) continue;
-      if (const double cost = cost_of(place, drawn, placed); cost < least) {
+      if (const double cost = cost_of(place, drawn, placed) + (bearing % (bearings / 4) == 0 ? 0 : slant_cost);
+          cost < least) {
         least = cost;
         best = place;
       }
@@ -122,10 +135,12 @@ std::vector<PlacedNote> place_notes(const Chart& chart, double width) {
   if (chart.notes.empty()) return {};
   Ink drawn = ink_of(chart, width);
   std::vector<PlacedNote> placed;
-  for (const Note& note : chart.notes) {
-    if (const auto place = best_place(note, chart, width, drawn, placed)) {
+  for (Note note : chart.notes) {
+    if (text_width(note.lines) > widest_share * width) break_at_colon(note.lines);
+    if (auto place = best_place(note, chart, width, drawn, placed)) {
+      place->note = std::move(note);
       drawn.draw(place->anchor, place->leader_end);
-      placed.push_back(*place);
+      placed.push_back(*std::move(place));
     }
   }
   return placed;

@@ -13,16 +13,18 @@ namespace {
 constexpr double edge = 14;            // of blank paper round the plot
 constexpr double heading_height = 54;  // the title and the subtitle
 constexpr double title_size = 15;
-constexpr double panel_title_height = 24;
+constexpr double panel_title_height = 30;
 constexpr double below_axes = 46;     // ticks' labels and the axis' title
 constexpr double right_of_axes = 26;  // half the last tick's label
-constexpr double y_title_width = 24;
+constexpr double y_title_width = 26;
 constexpr double sample_length = 28;  // of a legend's line
 constexpr double legend_gap = 6;
 constexpr double legend_row_height = 19;
 constexpr double widest_legend_label = 300;
 constexpr double png_scale = 1.5;          // sharp on a slide; encoding the pixels is most of the time that plots take
 constexpr double points_per_pixel = 0.75;  // cairo takes a font's size in points, and SVG in pixels
+
+constexpr double cairo_marker_scale = 1.25;  // makes its markers as large as SVG's
 
 struct LegendGrid {
   std::vector<const Trace*> entries{};
@@ -71,13 +73,13 @@ if (kind eq "svg") {{
   set terminal svg size {1:.0f},{2:.0f} dynamic font "Arial,{5}" noenhanced background "white"
 }} else {{
   set terminal pngcairo size {3:.0f},{4:.0f} font "Arial,{5}" noenhanced background "white" \
-      fontscale {6} linewidth {7} pointscale {7} dashlength 2
+      fontscale {6} linewidth {7} pointscale {8} dashlength 2
 }}
 set output "{0}.".kind
 set multiplot
 )",
                      plot.name, plot.width, height, png_scale * plot.width, png_scale * height, font_size,
-                     png_scale * points_per_pixel, png_scale);
+                     png_scale * points_per_pixel, png_scale, png_scale * cairo_marker_scale);
 }
 
 }  // namespace
@@ -115,7 +117,7 @@ Script script_for(const Plot& plot) {
     const Spot corner{edge / 2 + cell.x * static_cast<double>(index % plot.columns),
                       heading_height + cell.y * static_cast<double>(row)};
     if (above_axes > 0) {
-      script.drawing += canvas.text({corner.x + cell.x / 2, corner.y + above_axes / 2},
+      script.drawing += canvas.text({corner.x + cell.x / 2, corner.y + above_axes - font_size},
                                     shortened(plot.charts[index].title, cell.x), "center");
     }
     add_chart(script, plot.charts[index], canvas, {corner.x + left_of_axes, corner.y + above_axes},

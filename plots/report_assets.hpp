@@ -25,8 +25,9 @@ figure h3 code { font-weight: normal; color: #666; }
 .sm { padding: 4px 7px 8px; border: 1px solid #777; border-radius: 8px; box-shadow: 3px -3px #fff, 4px -4px #aaa; }
 .heading { grid-column: 1 / -1; color: #555; }
 .paths { display: grid; grid-template-columns: repeat(4, 1fr); gap: 6px; }
-.level { display: flex; gap: 6px; }
-.box { flex: 1; padding: 6px 4px; border: 1px solid #0003; border-radius: 5px; }
+.level .box div { display: inline-block; margin: 0 .7em; }
+.level b { display: block; }
+.box { padding: 6px 4px; border: 1px solid #0003; border-radius: 5px; }
 .constant { background: #fdf0d5; }
 .data { background: #dcedf8; }
 .scratch { background: #f6e3ee; }

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "cacheprobe/text.hpp"
+#include "formats/escape.hpp"
 #include "plots/charts.hpp"
 #include "plots/layout.hpp"
 
@@ -12,6 +13,8 @@ namespace {
 
 constexpr std::size_t longest_name = 100;  // well within any file system's limit
 constexpr std::size_t date_length = 10;    // "2026-01-31"
+
+constexpr double label_room = 0.1;  // of an axis
 
 bool is_stride_sweep(const Curve& curve) {
   return curve.name.ends_with(".sector") || curve.name.ends_with(".line") || curve.name.ends_with(".fetch");
@@ -31,10 +34,33 @@ std::string_view warning(const Run& run, const Curve* curve) {
   return disturbed ? "Disturbed while measuring" : "";
 }
 
+// No line runs between SMs, and their differences are too small to see from zero.
+void scatter(Chart& chart) {
+  std::vector<double> values;
+  for (const Trace& trace : chart.traces) {
+    for (const Dot& dot : trace.dots) values.push_back(dot.at.y);
+  }
+  chart.joined = false;
+  chart.y = scale_for(chart.y.axis, values, Origin::anywhere);
+  chart.y =
+      scale_for(chart.y.axis, {chart.y.value_at(-label_room), chart.y.value_at(1 + label_room)}, Origin::anywhere);
+}
+
+// Grants come in steps, which a line between the points would hide.
+void set_against_equality(Chart& chart) {
+  chart.joined = false;
+  const double low = std::max(chart.x.from, chart.y.from);
+  const double high = std::min(chart.x.to, chart.y.to);
+  if (low >= high || chart.x.axis.logarithmic != chart.y.axis.logarithmic) return;
+  chart.rules.push_back({.from = {low, low}, .to = {high, high}, .colour = soft_ink, .dashed = true});
+  chart.notes.push_back({.anchor = {(low + high) / 2, (low + high) / 2}, .lines = {"As much as was asked for"}});
+}
+
 Plot curve_plot(const Curve& curve, const Table& table) {
   Chart chart = curve_chart(curve);
   if (!chart.sideways && curve.name.ends_with(".histogram")) add_stems(chart);
-  if (!chart.sideways && curve.name.ends_with("_sm")) chart.joined = false;
+  if (!chart.sideways && curve.name.ends_with("by_sm")) scatter(chart);
+  if (!chart.sideways && curve.name == "persisting.grant") set_against_equality(chart);
   if (!chart.sideways && curve.name == "l1.carveout") {
     mark_carveouts(chart, curve, table);
   } else {
@@ -50,9 +76,7 @@ Plot curve_plot(const Curve& curve, const Table& table) {
 std::string safe_name(std::string_view name) {
   std::string safe;
   for (const char letter : name.substr(0, longest_name)) {
-    const bool plain =
-        (letter >= 'a' && letter <= 'z') || (letter >= 'A' && letter <= 'Z') || (letter >= '0' && letter <= '9');
-    if (plain) {
+    if (is_alphanumeric(letter)) {
       safe += letter;
     } else if (!safe.empty() && std::string_view("._-").find(safe.back()) == std::string_view::npos) {
       safe += letter == '.' || letter == '_' ? letter : '-';

@@ -4,6 +4,7 @@
 
 #include "cacheprobe/formats.hpp"
 #include "cacheprobe/plots.hpp"
+#include "formats/escape.hpp"
 #include "plots/html.hpp"
 
 namespace cacheprobe {
@@ -32,7 +33,7 @@ constexpr std::array<SiteColumn, 13> site_columns{{{"Constant L1", "constant_l1.
 
 constexpr std::string_view site_style = R"(
 main { max-width: 1400px; }
-tbody th { min-width: 9em; }
+tbody th { min-width: 9em; overflow-wrap: anywhere; }
 th button { all: unset; cursor: pointer; }
 th button:focus-visible { outline: 2px solid #005a9c; }
 th button::after { content: "\a0\2195"; color: #888; }
@@ -59,7 +60,7 @@ headings.forEach((heading, column) => heading.addEventListener("click", () => {
 std::string percent_encoded(std::string_view folder) {
   std::string link;
   for (const char letter : folder) {
-    const bool plain = (letter >= 'a' && letter <= 'z') || (letter >= '0' && letter <= '9') || letter == '-';
+    const bool plain = is_alphanumeric(letter) || letter == '-';
     link += plain ? std::string(1, letter) : fmt::format("%{:02X}", static_cast<unsigned char>(letter));
   }
   return link;
