@@ -1,0 +1,159 @@
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+
+#include <cstdlib>
+
+#include "cacheprobe/formats.hpp"
+#include "cacheprobe/plots.hpp"
+#include "tests/plots/drawn_run.hpp"
+#include "tests/support/scratch.hpp"
+
+namespace cacheprobe::plots {
+namespace {
+
+using testing::AllOf;
+using testing::Each;
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::IsSupersetOf;
+using testing::MatchesRegex;
+using testing::Not;
+using testing::StartsWith;
+using testing::ThrowsMessage;
+
+// Looks for programs in one folder alone, while it lives.
+class OnlyPath {
+ public:
+  explicit OnlyPath(const std::filesystem::path& folder) { setenv("PATH", folder.c_str(), 1); }
+  OnlyPath(const OnlyPath&) = delete;
+  OnlyPath& operator=(const OnlyPath&) = delete;
+  ~OnlyPath() { setenv("PATH", before_.c_str(), 1); }
+
+ private:
+  std::string before_ = std::getenv("PATH");
+};
+
+// The run with just one curve.
+Run only(std::string_view curve, const DrawnRun& drawn = DrawnRun()) {
+  Run run = drawn.run;
+  run.curves = {*run.find_curve(curve)};
+  return run;
+}
+
+TEST(Plots, AreDrawnAsSvgAndPngBesideTheirScripts) {
+  const Scratch scratch;
+  const DrawnRun drawn;
+  testing::internal::CaptureStderr();
+  const Plotted plotted = write_plots(drawn.run, drawn.table, scratch / "plots");
+  EXPECT_EQ(testing::internal::GetCapturedStderr(), "");
+  EXPECT_EQ(plotted.advice, "");
+  EXPECT_EQ(plotted.scripts.size(), drawn.run.curves.size() + 2);
+  EXPECT_EQ(scratch.entries("plots").size(), 3 * plotted.scripts.size());
+  EXPECT_THAT(scratch.read("plots/overview.png"), StartsWith("\x89PNG"));
+  EXPECT_THAT(scratch.read("plots/overview.svg"),
+              AllOf(HasSubstr(">L1: 96 KiB<"), HasSubstr(">1 MiB<"), HasSubstr(">Drawn GPU, 1500 MHz")));
+  EXPECT_THAT(scratch.read("plots/hints.svg"), AllOf(HasSubstr(">100%<"), HasSubstr(">twice<")));
+}
+
+TEST(Plots, WithoutGnuplotLeaveScriptsAndACommandThatDrawsThem) {
+  const Scratch scratch;
+  const std::string folder = "it's $(touch pwned)";
+  write_file(scratch / folder / "hints.svg", "from an earlier run");
+  std::string advice;
+  {
+    const OnlyPath nothing(scratch / "nowhere");
+    advice = write_plots(only("hints"), {}, scratch / folder).advice;
+  }
+  EXPECT_THAT(scratch.entries(folder), ElementsAre("hints.gp"));
+  EXPECT_THAT(advice, AllOf(HasSubstr("gnuplot-nox"), Not(HasSubstr("\n"))));
+  EXPECT_EQ(scratch.shell(advice.substr(advice.find("(cd "))).status, 0);
+  EXPECT_THAT(scratch.entries(folder), ElementsAre("hints.gp", "hints.png", "hints.svg"));
+  EXPECT_THAT(scratch.entries(), ElementsAre(folder));
+}
+
+TEST(Plots, ReportAGnuplotThatFailsOrDrawsNothing) {
+  for (const auto& [status, message] : {std::pair{"1", "gnuplot failed"}, std::pair{"0", "did not finish"}}) {
+    const Scratch scratch;
+    write_file(scratch / "gnuplot", std::string("#!/bin/sh\nexit ") + status);
+    std::filesystem::permissions(scratch / "gnuplot", std::filesystem::perms::owner_all);
+    const OnlyPath broken(scratch / ".");
+    EXPECT_THAT([&] { write_plots(only("hints"), {}, scratch / "plots"); },
+                ThrowsMessage<std::runtime_error>(HasSubstr(message)));
+  }
+}
+
+TEST(Plots, KeepHostileNamesAsText) {
+  const Scratch scratch;
+  DrawnRun drawn = hostile_run();
+  drawn.run.curves.erase(drawn.run.curves.begin(), drawn.run.curves.end() - 2);
+  const Plotted plotted = write_plots(drawn.run, drawn.table, scratch / "a/b/plots");
+  Overlay overlay;
+  overlay.add(drawn.run, hostile);
+  EXPECT_EQ(overlay.write(scratch / "a/b/overlays").scripts.size(), 2U);
+
+  EXPECT_EQ(scratch.shell("find . -name pwned").out, "");
+  EXPECT_THAT(scratch.entries("a/b"), ElementsAre("overlays", "plots"));
+  EXPECT_THAT(scratch.entries("a/b/plots"), Each(MatchesRegex("[a-z0-9][a-z0-9._-]*")));
+  for (std::filesystem::path file : plotted.scripts) {
+    EXPECT_THAT(scratch.read(file), Not(HasSubstr("`")));
+    EXPECT_THAT(scratch.read(file.replace_extension(".svg")),
+                AllOf(HasSubstr(R"(=1+1 "7 'q' `touch pwned` `touch pwned`";system()"), Not(HasSubstr("<script")),
+                      Not(HasSubstr("<img"))));
+  }
+}
+
+TEST(Plots, SurviveCurvesWithNoRangeOrNothingToDraw) {
+  const Scratch scratch;
+  DrawnRun drawn;
+  drawn.run.curves.clear();
+  const Axis logarithmic{.unit = Unit::bytes, .logarithmic = true};
+  drawn.add("one", logarithmic, logarithmic, {{.points = {{4096, {23}}}}});
+  drawn.add("zero", logarithmic, logarithmic, {{.points = {{0, {0}}, {8, {-4}}}}});
+  drawn.add("l2.footprint", logarithmic, {}, {{.points = {{1e308, {-1e308}}}}});
+  drawn.add("l2.by_sm", {}, {}, {});
+  testing::internal::CaptureStderr();
+  EXPECT_EQ(write_plots(drawn.run, drawn.table, scratch / "plots").scripts.size(), 5U);
+  EXPECT_EQ(testing::internal::GetCapturedStderr(), "");
+}
+
+TEST(FitPlot, IsNamedAfterItsCurveAndShowsItsLevels) {
+  const Scratch scratch;
+  const Curve curve = only("l1.footprint").curves.front();
+  write_fit_plot(curve, find_levels(curve.series.front().points), scratch / "fit");
+  EXPECT_THAT(scratch.read("fit/l1.footprint.svg"),
+              AllOf(HasSubstr(">33 cycles<"), HasSubstr(">200 cycles<"), HasSubstr(">Capacity 9")));
+}
+
+TEST(Overlay, NamesAFewRunsAndJoinsTheirCategories) {
+  const Scratch scratch;
+  Overlay overlay;
+  overlay.add(only("hints"), "first");
+  cacheprobe::Run other = only("hints");
+  other.curves.front().x.categories = {"cs", "novel", "default"};
+  overlay.add(other, "second");
+  overlay.add(only("l1.footprint"), "third");
+  EXPECT_EQ(overlay.write(scratch / "out").advice, "");
+  EXPECT_THAT(scratch.entries("out"), IsSupersetOf({"hints.png", "l1.footprint.png"}));
+  EXPECT_THAT(scratch.read("out/hints.svg"), AllOf(HasSubstr(">first<"), HasSubstr(">second<"), HasSubstr(">novel<"),
+                                                   HasSubstr(">twice<"), Not(HasSubstr(">third<"))));
+  // The second run's 50% lies in the row of "novel", the fourth.
+  EXPECT_THAT(scratch.read("out/hints.gp"), HasSubstr("\n0.5 3.19\n"));
+}
+
+TEST(Overlay, NamesOnlyThoseOfAHundredThatStandOut) {
+  const Scratch scratch;
+  Overlay overlay;
+  const cacheprobe::Run usual = only("l2.footprint");
+  for (int card = 0; card < 100; ++card) {
+    overlay.add(card == 57 ? only("l2.footprint", DrawnRun("slow", {.slowness = 1.5})) : usual,
+                "card" + std::to_string(card));
+  }
+  const std::vector<std::size_t> stand_out{57};
+  EXPECT_EQ(overlay.write(scratch / "out", stand_out).advice, "");
+  EXPECT_THAT(scratch.read("out/l2.footprint.svg"),
+              AllOf(HasSubstr(">card57<"), HasSubstr(">99 other runs<"), Not(HasSubstr(">card1<"))));
+  EXPECT_THAT(scratch.read("out/l2.footprint.gp"), HasSubstr(" 900\n"));
+}
+
+}  // namespace
+}  // namespace cacheprobe::plots

@@ -1,0 +1,63 @@
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+
+#include "cacheprobe/plots.hpp"
+#include "tests/plots/drawn_run.hpp"
+
+// What needs a browser is in tests/browser/.
+namespace cacheprobe::plots {
+namespace {
+
+using testing::AllOf;
+using testing::HasSubstr;
+using testing::Not;
+
+int count(const std::string& page, std::string_view text) {
+  int found = 0;
+  for (auto at = page.find(text); at != std::string::npos; at = page.find(text, at + 1)) ++found;
+  return found;
+}
+
+TEST(Report, HasItsPartsInOrder) {
+  DrawnRun drawn;
+  drawn.table.conditions.warnings = {"the clock drifted"};
+  const std::vector<Answer> answers{{.number = 1, .question = "How large?", .text = "No evidence."}};
+  const std::string page = report_page(drawn.run, drawn.table, answers);
+  std::size_t at = 0;
+  for (const char* part :
+       {"1 warning<", R"(id="summary")", R"(id="hierarchy")", "How large?", "Not settled.", R"(id="plot-overview")",
+        "How to read l1.footprint.", "<code>l1.capacity</code>", "1500 MHz, measured", "the clock drifted"}) {
+    at = page.find(part, at);
+    ASSERT_NE(at, std::string::npos) << part;
+  }
+}
+
+TEST(Report, DrawsEveryCurveAndLinksEveryFigureToIt) {
+  const DrawnRun drawn;
+  const std::string page = report_page(drawn.run, drawn.table, {});
+  for (const Curve& curve : drawn.run.curves) EXPECT_EQ(count(page, "<figure id=\"plot-" + curve.name + '"'), 1);
+  for (const auto& [name, figure] : drawn.table.figures) {
+    EXPECT_THAT(page, HasSubstr(name + "</code></th><td><a href=\"#plot-" + figure.curve + '"'));
+  }
+  EXPECT_THAT(page, AllOf(Not(HasSubstr("http:")), Not(HasSubstr("https:")), Not(HasSubstr("src="))));
+}
+
+TEST(Report, OfARunWithNoCurveLinksToNone) {
+  const std::string page = report_page({}, DrawnRun().table, {});
+  EXPECT_THAT(page, AllOf(HasSubstr("96 KiB"), Not(HasSubstr("href=\"#plot-"))));
+}
+
+TEST(Pages, KeepHostileNamesAsText) {
+  const DrawnRun drawn = hostile_run();
+  const std::vector<Answer> answers{{.question = hostile, .text = hostile, .curves = {hostile}}};
+  const std::vector<SiteEntry> gpus{{.folder = hostile, .table = drawn.table}};
+  for (const std::string& page : {report_page(drawn.run, drawn.table, answers), site_index(gpus)}) {
+    EXPECT_EQ(count(page, "<script"), 1);
+    EXPECT_THAT(page, HasSubstr("&#60;script&#62;window.pwned"));
+    for (const char* raw : {"<img", "+1 \"", "'q'", "\xff", "&amp;", "href=\".."})
+      EXPECT_EQ(count(page, raw), 0) << raw;
+  }
+}
+
+}  // namespace
+}  // namespace cacheprobe::plots
