@@ -56,7 +56,7 @@ def check_kernels(archs: list[str], objects: list[Path]) -> tuple[list[str], dic
 
 def is_caught(plant: Plant, nvcc: str, arch: str, home: Path) -> bool:
     listing = output_of("cuobjdump", "-ptx", home)
-    planted = re.sub(plant.pattern, plant.replacement, listing[listing.index(".version"):])
+    planted = re.sub(plant.pattern, plant.replacement, listing[listing.index(".version"):].partition("Fatbin")[0])
     with tempfile.TemporaryDirectory() as folder:
         ptx, cubin = Path(folder, "planted.ptx"), Path(folder, "planted.cubin")
         ptx.write_text(planted, encoding="utf-8")
