@@ -35,7 +35,7 @@ present() {
     dpkg-dev) command -v dpkg-shlibdeps ;;
     python3) command -v "${PYTHON:-python3}" ;;
     python3-*) "${PYTHON:-python3}" -c "import ${1#python3-}" ;;
-    *) command -v "$1" ;;
+    *) command -v "$1" || [[ $(dpkg-query -W -f '${db:Status-Status}' "$1") == installed ]] ;;
   esac &>/dev/null
 }
 

@@ -4,7 +4,7 @@
 #   site: | setup
 #
 # Everything compiled waits for it already. One call serves all the goals, so that one message names all that is
-# missing. scripts/setup.sh takes a package for a program of the same name unless it lists a better test.
+# missing. scripts/setup.sh looks for a program of the package's name, or asks dpkg, unless it lists a better test.
 
 packages.libraries := g++ libfmt-dev libeigen3-dev nlohmann-json3-dev libcli11-dev libcsv-dev \
   libgnuplot-iostream-dev libboost-iostreams-dev libboost-filesystem-dev

@@ -1,0 +1,7 @@
+.PHONY: bench
+
+# Everything is built first, so that no compiler runs beside the timings.
+packages.bench = python3 $(packages.bench-fit)
+bench: $(CACHEPROBE) $(BUILD)/bench-fit ## Time the fitter and, with a GPU, each experiment against --serial
+	@$(BUILD)/bench-fit
+	@$(PYTHON) -B scripts/bench_probe.py $(CACHEPROBE) $(ARGS)
