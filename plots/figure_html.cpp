@@ -57,9 +57,8 @@ std::string rule_svg(const Chart& chart, const Rule& rule) {
 std::string patch_svg(const Chart& chart, const Patch& patch) {
   const Spot a = place(chart, {patch.x.low, patch.y.low});
   const Spot b = place(chart, {patch.x.high, patch.y.high});
-  const std::string box =
-      fmt::format(R"(<rect x="{}" y="{:.1f}" width="{}" height="{:.1f}" fill="{}"/>)", percent(a.x), std::min(a.y, b.y),
-                  percent(std::abs(b.x - a.x)), std::abs(b.y - a.y), patch.colour);
+  std::string box = fmt::format(R"(<rect x="{}" y="{:.1f}" width="{}" height="{:.1f}" fill="{}"/>)", percent(a.x),
+                                std::min(a.y, b.y), percent(std::abs(b.x - a.x)), std::abs(b.y - a.y), patch.colour);
   if (patch.text.empty()) return box;
   return box +
          text({(a.x + b.x) / 2, (a.y + b.y) / 2}, 0, {patch.text}, fmt::format(R"( fill="{}")", patch.text_colour));

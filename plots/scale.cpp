@@ -29,7 +29,7 @@ double Scale::value_at(double position) const {
 bool Scale::holds(double value) const { return std::min(from, to) <= value && value <= std::max(from, to); }
 
 std::string Scale::title() const {
-  const std::string name = capitalised(axis.name);
+  std::string name = capitalised(axis.name);
   if (!axis.categories.empty()) return name;
   switch (axis.unit) {
     case Unit::cycles:

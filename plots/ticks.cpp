@@ -84,6 +84,7 @@ std::vector<Values> choices(const Scale& scale, Direction direction) {
 
 std::vector<Tick> ticks(const Scale& scale, Direction direction, double pixels) {
   std::vector<Tick> result;
+  result.reserve(scale.axis.categories.size());
   for (const std::string& category : scale.axis.categories) {
     result.push_back({.value = static_cast<double>(result.size()), .lines = wrapped(category, category_width)});
   }
