@@ -30,6 +30,7 @@ present() {
     libgtest-dev) library gtest/gtest.h -lgtest ;;
     libgmock-dev) library gmock/gmock.h -lgmock ;;
     librapidcheck-dev) library rapidcheck.h -lrapidcheck ;;
+    libclang-rt-22-dev) clang++-22 -x c++ - -fsanitize=address,fuzzer-no-link -o /dev/null <<<"int main() {}" ;;
     gnuplot-nox) command -v gnuplot ;;
     chromium-driver) command -v chromedriver ;;
     dpkg-dev) command -v dpkg-shlibdeps ;;

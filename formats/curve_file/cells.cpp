@@ -114,11 +114,13 @@ bool is_bare_number(std::string_view cell) {
 }
 
 std::string_view trimmed(std::string_view text) {
+  const auto visible = [](char letter) { return letter > ' ' && letter <= '~'; };
+  if (text.empty() || (visible(text.front()) && visible(text.back()))) return text;  // nearly every cell
   for (std::size_t before = 0; before != text.size();) {
     before = text.size();
     for (const std::string_view blank : blanks) {
-      take(text, blank);
-      if (text.ends_with(blank)) text.remove_suffix(blank.size());
+      while (text.starts_with(blank)) text.remove_prefix(blank.size());
+      while (text.ends_with(blank)) text.remove_suffix(blank.size());
     }
   }
   return text;

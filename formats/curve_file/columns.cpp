@@ -154,6 +154,10 @@ Columns choose_columns(const Sheet& sheet, const CurveHints& hints) {
   std::erase(latencies, sizes[0]);
   if (latencies.size() != 1) refuse(sheet, columns, "latency", latencies);
 
+  if (hints.size_column.empty() && hints.latency_column.empty() && look_swapped(sheet, sizes[0], latencies[0])) {
+    refuse(sheet, columns, "size", {sizes[0], latencies[0]});
+  }
+
   columns.size = sizes[0];
   columns.latency = latencies[0];
   columns.series = series_column(sheet, columns);

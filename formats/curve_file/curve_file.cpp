@@ -5,6 +5,7 @@
 #include "cacheprobe/errors.hpp"
 #include "cacheprobe/formats.hpp"
 #include "cacheprobe/sizes.hpp"
+#include "cacheprobe/text.hpp"
 #include "formats/curve_file/columns.hpp"
 #include "formats/curve_file/fault.hpp"
 #include "formats/curve_file/points.hpp"
@@ -32,8 +33,13 @@ void check_text(std::string_view text) {
     if (line > most_curve_lines) {
       throw Fault(line, fmt::format("more than {} lines, which is the limit; keep fewer sizes", most_curve_lines));
     }
-    if (curve_file::take_line(text).find('\0') != std::string_view::npos) {
+    const std::string_view content = curve_file::take_line(text);
+    if (content.find('\0') != std::string_view::npos) {
       throw Fault(line, "this is not UTF-8 text; save the table as \"CSV UTF-8\"");
+    }
+    if (content.size() > longest_curve_line.count) {
+      throw Fault(line, fmt::format("longer than {}, which is the limit; give each size a line",
+                                    size_text(longest_curve_line)));
     }
   }
 }

@@ -26,6 +26,9 @@ constexpr double least_last_bytes = 2048;
 // In KiB this would be more memory than a sweep covers.
 constexpr double surely_bytes = 0x1p25;
 
+// No sweep takes a longer step from one size to the next.
+constexpr double widest_size_step = 64;
+
 // Repeats of one measurement agree far better than this.
 constexpr double widest_repeat_ratio = 1.5;
 
@@ -45,6 +48,22 @@ void require_plainly_bytes(std::span<const Record> rows, Mark mark) {
   throw Fault(smallest.line,
               fmt::format("sizes from {} to {} have no unit, and may not be bytes; give --size-unit B, KiB or MiB",
                           size(smallest), size(largest)));
+}
+
+// "256, 512, 1K" starts in bytes; "256, 512, 1 MiB" does not.
+void require_bytes_among_units(std::span<const Record> rows, Mark mark) {
+  const Record* largest_bare = nullptr;
+  double smallest_other = sizes_allowed.high;
+  for (const Record& row : rows) {
+    const double size = *(row.size.*mark);
+    if (row.size.has_unit) {
+      smallest_other = std::min(smallest_other, size);
+    } else if (largest_bare == nullptr || size > *(largest_bare->size.*mark)) {
+      largest_bare = &row;
+    }
+  }
+  if (largest_bare == nullptr || smallest_other <= widest_size_step * *(largest_bare->size.*mark)) return;
+  throw Fault(largest_bare->line, "this size has no unit, though others have; give --size-unit B, KiB or MiB");
 }
 
 std::vector<Measurement> measurements(std::span<const Record> rows, Marks marks, Bytes unit) {
@@ -87,7 +106,8 @@ ImportedCurve gather_points(Records records, const Columns& columns, char delimi
   const bool in_cells = std::ranges::any_of(records.rows, [](const Record& row) { return row.size.has_unit; });
   const Marks marks = settle_marks(records.rows, delimiter, unit == 1_B && !in_cells, hints.decimal);
   const std::vector<Measurement> measured = measurements(records.rows, marks, unit);
-  if (!stated && !in_cells) require_plainly_bytes(records.rows, marks.size);
+  if (!stated && in_cells) require_bytes_among_units(records.rows, marks.size);
+  if (!stated && !in_cells && !columns.timed_loads) require_plainly_bytes(records.rows, marks.size);
 
   ImportedCurve imported{.curve = {.name = "fit",
                                    .x = {.name = "footprint", .unit = Unit::bytes, .logarithmic = true},

@@ -29,7 +29,7 @@ std::string_view take_line(std::string_view& text) {
 RowReader::RowReader(std::string_view text, char delimiter) : unread_(text), delimiter_(delimiter) {
   csv_init(&parser_, CSV_REPALL_NL);
   csv_set_delim(&parser_, static_cast<unsigned char>(delimiter));
-  csv_set_blk_size(&parser_, buffer_step.count);
+  csv_set_blk_size(&parser_, std::min<std::size_t>(buffer_step.count, text.size() + 1));
 }
 
 RowReader::~RowReader() { csv_free(&parser_); }

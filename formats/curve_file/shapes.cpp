@@ -42,14 +42,17 @@ bool is_ordered(const std::vector<double>& values) {
   return std::ranges::is_sorted(values) || std::ranges::is_sorted(values, std::greater{});
 }
 
+// The ends of the range are left out, since they may be outliers.
+bool ranges_widely(const std::vector<double>& values) {
+  return quantile(values, 0.9) > widest_latency_ratio * quantile(values, 0.1);
+}
+
 // Signs that a column holds sizes, the surest first.
 std::vector<bool> signs_of_size(std::vector<double> values) {
   const bool ordered = is_ordered(values);
   std::ranges::sort(values);
   const bool distinct = std::ranges::adjacent_find(values) == values.end();
-  // Outliers are a latency's, so the ends of the range are left out.
-  const double high = quantile(values, 0.9);
-  return {high > longest_latency, high > widest_latency_ratio * quantile(values, 0.1), ordered && distinct,
+  return {quantile(values, 0.9) > longest_latency, ranges_widely(values), ordered && distinct,
           ordered && values.front() < values.back()};
 }
 
@@ -60,6 +63,12 @@ std::optional<std::size_t> likelier_size(const Sheet& sheet, std::size_t a, std:
   const auto of_b = signs_of_size(values_of(sheet, b));
   if (of_a == of_b) return std::nullopt;
   return of_a > of_b ? a : b;
+}
+
+bool look_swapped(const Sheet& sheet, std::size_t size, std::size_t latency) {
+  const std::vector<double> sizes = values_of(sheet, size);
+  const std::vector<double> latencies = values_of(sheet, latency);
+  return ranges_widely(latencies) && !ranges_widely(sizes) && is_ordered(latencies);
 }
 
 bool holds_timed_loads(const Sheet& sheet, std::size_t size) {

@@ -11,6 +11,9 @@ namespace cacheprobe::curve_file {
 // Which of two columns holds the sizes, if that is plain.
 std::optional<std::size_t> likelier_size(const Sheet& sheet, std::size_t a, std::size_t b);
 
+// Whether the figures deny their headings, as when those are really a title with a comma in it.
+bool look_swapped(const Sheet& sheet, std::size_t size, std::size_t latency);
+
 // Whether the cells after `size` are the times of single loads, as MT4G writes them.
 bool holds_timed_loads(const Sheet& sheet, std::size_t size);
 

@@ -15,6 +15,7 @@ namespace cacheprobe {
 
 // Far above any real curve.
 inline constexpr Bytes largest_curve_file = 64_MiB;
+inline constexpr Bytes longest_curve_line = 1_MiB;
 inline constexpr std::size_t most_curve_lines = 1'000'000;
 inline constexpr std::size_t most_curve_columns = 100'000;
 inline constexpr std::size_t most_curve_series = 100;

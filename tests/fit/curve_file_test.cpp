@@ -40,6 +40,7 @@ const std::vector<Form> forms{
     {"AlignedWithTabs", "512\t\t33.5\n2048\t\t34\n1048576\t1250.25\n"},
     {"Exponents", "size,latency\n5.12E+02,3.35e1\n2.048E+03,34\n1.048576e6,1250.25\n"},
     {"UnitsInCells", "33.5ns,512 B\n34 ns,2K\n1.25025 us,1 MiB\n"},
+    {"UnitsInSomeCells", "size,latency\n512,33.5\n2K,34\n1M,1250.25\n"},
     {"UnitsInSpacedCells", "0.5 KiB 33.5 cycles\n2 KiB 34 cycles\n1 MiB 1250.25 cycles\n"},
     {"UnitsInASecondRow", "Size,Latency\n(KiB),(cycles)\n0.5,33.5\n2,34\n1024,1250.25\n"},
     {"HeadingOfTwoLines", "\"Size\n(kB)\",\"Latency\n(ns)\"\n0.5,33.5\n2,34\n1024,1250.25\n"},
@@ -154,6 +155,9 @@ TEST(CurveFile, AFaultNamesTheFileTheLineAndTheCause) {
                                                 "1\0,\0"
                                                 "2\0",
                                                 8)},
+      {"line 3: this size has no unit", "size,ns\n256,5\n512,5\n1 MiB,5\n"},
+      {"name it with --size-column", "Latency (ns), by size in KiB\n1,5\n32,5\n1024,60\n32768,99\n1048576,99\n"},
+      {"line 1: longer than 1 MiB", repeated(" ", longest_curve_line.count + 1)},
       {"give --size-unit", "size,latency\n1,33\n64,33\n4096,250\n"},
       {"name it with --size-column", "1,512,33\n2,1024,33\n"},
       {"name it with --size-column", "40,33\n20,39\n50,31\n"},
