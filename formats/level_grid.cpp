@@ -9,9 +9,9 @@ namespace {
 
 std::string bytes_text(double size) { return size_text(to_bytes(size)); }
 
-std::vector<Cell> level_row(const Level& level, const std::string& unit) {
+std::vector<Cell> level_row(double number, const Level& level, const std::string& unit) {
   const std::string latency = number_text(level.latency, level.latency < 1 ? 4 : 1) + (unit.empty() ? "" : " " + unit);
-  std::vector<Cell> row{{rounded(level.latency), level.plateau ? latency : "at least " + latency}};
+  std::vector<Cell> row{{number}, {rounded(level.latency), level.plateau ? latency : "at least " + latency}};
   if (level.edge) {
     const Edge& edge = *level.edge;
     for (const double size : {edge.onset, edge.interval.low, edge.interval.high, std::round(edge.half_miss)}) {
@@ -47,8 +47,7 @@ Grid level_grid(const ImportedCurve& imported, std::span<const std::vector<Level
   if (several) grid.columns.push_back({"series", "Series"});
   for (std::size_t series = 0; series < levels.size(); ++series) {
     for (double number = 0; const Level& level : levels[series]) {
-      std::vector<Cell>& row = grid.rows.emplace_back(level_row(level, imported.latency_unit));
-      row.insert(row.begin(), Cell{++number});
+      std::vector<Cell>& row = grid.rows.emplace_back(level_row(++number, level, imported.latency_unit));
       if (several) row.push_back({imported.curve.series[series].label});
     }
   }
