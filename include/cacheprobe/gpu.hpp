@@ -41,7 +41,7 @@ class Gpu {
   // One result for each trial. Trials are independent of each other.
   virtual std::vector<TrialResult> run(std::span<const Trial> trials) = 0;
 
-  // The first walk's latency while all of them run at once; none if they could not be made to.
+  // The slowest latency on the first walk's SM while all of them run at once; none if they could not be made to.
   virtual std::optional<Cycles> run_together(std::span<const BankWalk> walks) = 0;
 
   // The time of each of `repeats` launches, after one to warm up. The contender must be able to hold the table.

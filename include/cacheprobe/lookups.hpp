@@ -10,7 +10,7 @@ namespace cacheprobe {
 enum class Placement : std::uint8_t {
   none,  // the control: all the index arithmetic and the streams, but no look-up
   constant,
-  constant_uniform,  // an index that the compiler knows to be the same in all lanes; needs distinct == 1
+  constant_uniform,  // an index that the compiler knows to be uniform, so the same in a whole block; distinct == 1
   global,
   read_only,
   texture,

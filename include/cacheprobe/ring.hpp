@@ -16,7 +16,7 @@ constexpr std::uint32_t scramble(std::uint32_t bits) {
 enum class Order : std::uint8_t {
   sequential,
   shuffled,
-  scattered,  // shuffled, and each node lies anywhere in its stride, so that no stride favours some sets
+  scattered,  // sequential, but each node lies anywhere in its stride, so that no stride favours some sets
 };
 
 // One cycle through a node in every `stride` bytes of `footprint`. The node at any position follows from the seed
@@ -39,7 +39,7 @@ struct Ring {
   [[nodiscard]] constexpr Bytes address_at(std::uint64_t position) const {
     const std::uint32_t count = nodes();
     const auto place = static_cast<std::uint32_t>(position % count);
-    const std::uint32_t node = order == Order::sequential ? place : shuffle(place, count);
+    const std::uint32_t node = order == Order::shuffled ? shuffle(place, count) : place;
     const Bytes start = offset + node * stride;
     if (order != Order::scattered) return start;
     return start + (scramble(node + scramble(seed)) % (stride / pointer_size)) * pointer_size;

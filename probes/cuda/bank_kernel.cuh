@@ -1,0 +1,59 @@
+#pragma once
+
+// A kernel and a constant bank for each file that includes this. Kernels from several such files, running at once on
+// one SM, put more constant data in its caches than one bank can hold.
+
+#include "probes/cuda/walk.cuh"
+
+namespace cacheprobe::cuda {
+namespace {  // NOLINT(*-anonymous-namespace-in-header,google-build-namespaces,cert-dcl59-cpp): a copy for each module
+             // is the point
+
+__constant__ std::uint32_t bank[constant_bank_words];  // NOLINT(*-avoid-c-arrays,misc-definitions-in-headers)
+
+// Nothing promises that kernels run together, so every wait has an end.
+constexpr std::uint32_t most_gate_cycles = 20'000'000;
+constexpr std::uint32_t most_waiting_laps = 32;
+
+__device__ __forceinline__ bool all_reached(std::uint32_t* counter, std::uint32_t walkers) {
+  return atomicAdd(counter, 0) >= walkers;
+}
+
+// Keeps up the pressure on the cache until every walker has come this far.
+__device__ __forceinline__ bool walk_until_all_reach(std::uint32_t* counter, const BankArguments& arguments) {
+  atomicAdd(counter, 1);
+  for (std::uint32_t lap = 0; lap < most_waiting_laps; ++lap) {
+    if (all_reached(counter, arguments.walkers)) return true;
+    timed_walk<std::uint32_t>(arguments.lane, arguments.nodes, FollowConstant{bank});
+  }
+  return false;
+}
+
+__global__ void walk_bank(const BankArguments arguments) {  // NOLINT(misc-definitions-in-headers)
+  const std::uint32_t sm = this_sm();
+  if (read_uncached(&arguments.job->sm) != sm || !claim(arguments.job)) return linger();
+
+  BankGate* const gate = arguments.gate;
+  atomicAdd(&gate->arrived, 1);
+  const std::uint32_t arrival = short_cycles_now();
+  while (!all_reached(&gate->arrived, arguments.walkers)) {
+    if (short_cycles_now() - arrival > most_gate_cycles || atomicAdd(&gate->gave_up, 0) != 0) {
+      atomicAdd(&gate->gave_up, 1);
+      return;
+    }
+  }
+  timed_walk<std::uint32_t>(arguments.lane, 2 * arguments.nodes, FollowConstant{bank});
+  if (!walk_until_all_reach(&gate->warmed, arguments)) return;
+  // One load more than a lap, so that the walk does not end where it began.
+  timed_walk<std::uint32_t>(arguments.lane, arguments.nodes + 1, FollowConstant{bank});
+  const LaneRecord timed = read_uncached(arguments.lane);
+  if (!walk_until_all_reach(&gate->timed, arguments)) return;
+  arguments.lane->cycles = timed.cycles;
+  arguments.lane->slowest_chunk = timed.slowest_chunk;
+  finish(arguments.job, sm);
+}
+
+inline BankModule this_module() { return {reinterpret_cast<const void*>(walk_bank), static_cast<const void*>(bank)}; }
+
+}  // namespace
+}  // namespace cacheprobe::cuda

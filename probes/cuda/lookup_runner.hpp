@@ -1,0 +1,24 @@
+#pragma once
+
+#include "probes/cuda/card.hpp"
+#include "probes/cuda/ledger.hpp"
+#include "probes/cuda/lookup_checksum.hpp"
+
+namespace cacheprobe::cuda {
+
+class LookupRunner {
+ public:
+  explicit LookupRunner(Card& card) : card_(&card) {}
+
+  std::vector<Nanoseconds> run(const Lookups& lookups, const Contender& contender, int repeats);
+
+ private:
+  void write_pattern(const StreamOrder& range);
+
+  Card* card_;
+  Ledger<LaunchRecord> records_;
+  Lookups summed_;  // a race asks for the same look-ups many times
+  LookupChecksums checksums_;
+};
+
+}  // namespace cacheprobe::cuda

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+
+namespace cacheprobe::cuda {
+
+// What NVIDIA's management library says of one card. It is loaded at run time, and if it is missing or refuses, the
+// answer is "unknown".
+class Nvml {
+ public:
+  // By PCI id, because NVML numbers the cards its own way and ignores CUDA_VISIBLE_DEVICES.
+  explicit Nvml(const std::string& pci_bus_id, const char* library = "libnvidia-ml.so.1");
+
+  [[nodiscard]] std::optional<std::string> driver_version() const;
+  [[nodiscard]] std::optional<int> compute_processes() const;
+  [[nodiscard]] std::optional<bool> throttled() const;
+  [[nodiscard]] std::optional<bool> mig_enabled() const;
+
+ private:
+  struct Unload {
+    void operator()(void* library) const;
+  };
+
+  // NVML's status, or none if it lacks the function.
+  template <typename... Arguments>
+  std::optional<int> call(const char* function, Arguments... arguments) const;
+
+  std::unique_ptr<void, Unload> library_;
+  void* card_ = nullptr;
+};
+
+}  // namespace cacheprobe::cuda

@@ -1,0 +1,46 @@
+#pragma once
+
+// What a ring's nodes hold on each path.
+
+#include <cstring>
+#include <stdexcept>
+#include <vector>
+
+#include "probes/cuda/kernels.hpp"
+
+namespace cacheprobe::cuda {
+
+constexpr bool lies_in_global_memory(Path path) {
+  return path != Path::constant && path != Path::shared && path != Path::texture_2d;
+}
+
+constexpr std::uint32_t texel_shift = 2;  // a linear texture counts in words
+
+// The operand with which `path` loads the node at `address`, where the trial's memory begins at `origin`.
+constexpr std::uint64_t node_value(Path path, std::uint64_t origin, Bytes address) {
+  if (path == Path::texture_2d)
+    return ((address / texture_row) << 32U) | (address.count % texture_row.count / Ring::pointer_size.count);
+  if (path == Path::texture) return (origin + address.count) >> texel_shift;
+  return lies_in_global_memory(path) ? origin + address.count : address.count;
+}
+
+// The ring's bytes, from its offset on.
+inline std::vector<char> ring_image(Path path, std::uint64_t origin, const Ring& ring) {
+  const std::size_t width =
+      path == Path::constant || path == Path::shared ? sizeof(std::uint32_t) : sizeof(std::uint64_t);
+  std::vector<char> image((ring.end() - ring.offset).count);
+  for (std::uint32_t position = 0; position < ring.nodes(); ++position) {
+    const std::uint64_t link = node_value(path, origin, ring.address_at(position + 1));
+    std::memcpy(&image.at((ring.address_at(position) - ring.offset).count), &link, width);
+  }
+  return image;
+}
+
+inline void require_end(std::uint64_t reached, std::uint64_t expected) {
+  if (reached != expected) throw std::runtime_error{"a walk ended on the wrong node, so its timing is void"};
+}
+
+// No chunk of a walk comes near this unless the GPU was given to other work: it allows 2,500 cycles a load.
+constexpr bool was_interrupted(const LaneRecord& lane) { return lane.slowest_chunk > loads_per_chunk * 2500; }
+
+}  // namespace cacheprobe::cuda

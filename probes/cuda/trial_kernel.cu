@@ -1,0 +1,122 @@
+// Runs each job's steps on the job's own SM. It has no static shared memory, so that L1 can be as large as it gets.
+
+#include "probes/cuda/follow.cuh"
+#include "probes/cuda/stream.cuh"
+#include "probes/cuda/walk.cuh"
+
+namespace cacheprobe::cuda {
+namespace {
+
+__constant__ std::uint32_t bank[constant_bank_words];  // NOLINT(*-avoid-c-arrays)
+
+// Returns the ring's address in shared memory, by which its links are moved.
+__device__ __forceinline__ std::uint32_t fill_shared(const std::uint32_t* image, std::uint32_t words) {
+  extern __shared__ std::uint32_t shared[];  // NOLINT(*-avoid-c-arrays)
+  const auto origin = static_cast<std::uint32_t>(__cvta_generic_to_shared(shared));
+  for (std::uint32_t i = threadIdx.x; i < words; i += block_threads) shared[i] = origin + __ldcg(image + i);
+  __syncthreads();
+  return origin;
+}
+
+__device__ __forceinline__ void time_each_load(LaneRecord* lane, std::uint32_t loads, std::uint32_t* times) {
+  std::uint64_t node = read_uncached(&lane->node);
+  std::uint32_t total = 0;
+  std::uint32_t slowest = 0;
+  leave_node(lane, node);
+#pragma unroll 1
+  for (std::uint32_t i = 0; i < loads; ++i) {
+    const std::uint32_t start = short_cycles_now();
+    node = FollowPointer<Path::l2>{}(node);
+    leave_node(lane, node);
+    const std::uint32_t cycles = short_cycles_now() - start;
+    __stcg(times + i, cycles);
+    total += cycles;
+    slowest = max(slowest, cycles);
+  }
+  __stcg(&lane->cycles, std::uint64_t{total});
+  __stcg(&lane->slowest_chunk, slowest);
+}
+
+__device__ __forceinline__ void walk(const WalkOrder& order, const TrialArguments& arguments) {
+  const std::uint32_t origin = order.path == Path::shared ? fill_shared(arguments.shared_image, order.shared_words) : 0;
+  const std::uint32_t warp = threadIdx.x / warp_lanes - order.first_warp;
+  if (warp >= order.warps || threadIdx.x % warp_lanes >= order.lane_count) return;
+  LaneRecord* const lane = arguments.lanes + order.first_lane + warp * order.lane_count + threadIdx.x % warp_lanes;
+  if (order.time_each_load) return time_each_load(lane, order.loads, arguments.load_times + order.first_load);
+
+  switch (order.path) {
+    case Path::constant:
+      return timed_walk<std::uint32_t>(lane, order.loads, FollowConstant{bank});
+    case Path::shared:
+      leave_node(lane, read_uncached(&lane->node) + origin);
+      timed_walk<std::uint32_t>(lane, order.loads, FollowShared{});
+      return leave_node(lane, read_uncached(&lane->node) - origin);
+    case Path::l1:
+      return timed_walk<std::uint64_t>(lane, order.loads, FollowPointer<Path::l1>{});
+    case Path::read_only:
+      return timed_walk<std::uint64_t>(lane, order.loads, FollowPointer<Path::read_only>{});
+    case Path::texture:
+      return timed_walk<std::uint32_t>(lane, order.loads, FollowTexture{arguments.texture});
+    case Path::texture_2d:
+      return timed_walk<std::uint64_t>(lane, order.loads, FollowTexture2d{arguments.texture_2d});
+    case Path::l2:
+      return timed_walk<std::uint64_t>(lane, order.loads, FollowPointer<Path::l2>{});
+    case Path::annotated:
+      return timed_walk<std::uint64_t>(lane, order.loads, FollowPointer<Path::annotated>{});
+  }
+}
+
+// Neighbouring lanes store neighbouring words, so that each node gets one write of the full width.
+__device__ __forceinline__ void rewrite(const RewriteOrder& order) {
+  const auto origin = reinterpret_cast<std::uint64_t>(order.memory);
+#pragma unroll 1
+  for (std::uint32_t i = threadIdx.x; i < order.ring.nodes() * order.words; i += block_threads) {
+    const std::uint32_t position = i / order.words;
+    const std::uint64_t word =
+        origin + order.ring.address_at(position).count + (i % order.words) * sizeof(std::uint64_t);
+    const std::uint64_t link = origin + order.ring.address_at(position + 1).count;
+    asm volatile("st.global.u64 [%0], %1;" ::"l"(word), "l"(link) : "memory");
+  }
+}
+
+// The job for this SM, if there is one and no other block has taken it.
+__device__ __forceinline__ Job* claim_job(const TrialArguments& arguments, std::uint32_t sm) {
+  Job* job = nullptr;
+  for (std::uint32_t first = 0; first < arguments.job_count; first += warp_lanes) {
+    const std::uint32_t index = first + threadIdx.x % warp_lanes;
+    const std::uint32_t matches =
+        __ballot_sync(~0U, index < arguments.job_count && read_uncached(&arguments.jobs[index].sm) == sm);
+    if (matches != 0) job = arguments.jobs + first + (__ffs(static_cast<int>(matches)) - 1);
+  }
+  return __syncthreads_or(static_cast<int>(threadIdx.x == 0 && job != nullptr && claim(job))) != 0 ? job : nullptr;
+}
+
+__global__ void __launch_bounds__(block_threads, 1) run_trials(const TrialArguments arguments) {
+  const std::uint32_t sm = this_sm();
+  Job* const claimed = claim_job(arguments, sm);
+  if (claimed == nullptr) return linger();
+
+  record_start(arguments.record);
+  const Job job = read_uncached(claimed);
+  std::uint32_t sum = 0;
+#pragma unroll 1
+  for (std::uint32_t i = 0; i < job.step_count; ++i) {
+    const StepOrder* const step = arguments.steps + job.first_step + i;
+    const auto kind = static_cast<StepKind>(__ldcg(reinterpret_cast<const unsigned char*>(&step->kind)));
+    if (kind == StepKind::walk) walk(read_uncached(&step->walk), arguments);
+    // One load a thread at a time: more in flight would take up L1's lines, whatever the hint.
+    if (kind == StepKind::stream) sum += stream<1>(read_uncached(&step->stream), threadIdx.x, block_threads);
+    if (kind == StepKind::rewrite) rewrite(read_uncached(&step->rewrite));
+    __syncthreads();
+  }
+  add_to_checksum(&arguments.record->stream_checksum, sum);
+  record_end(arguments.record);
+  if (threadIdx.x == 0) finish(claimed, sm);
+}
+
+}  // namespace
+
+const void* trial_kernel() { return reinterpret_cast<const void*>(run_trials); }
+const void* trial_constant_bank() { return static_cast<const void*>(bank); }
+
+}  // namespace cacheprobe::cuda

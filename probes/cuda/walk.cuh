@@ -1,0 +1,45 @@
+#pragma once
+
+#include "probes/cuda/clocks.cuh"
+
+namespace cacheprobe::cuda {
+
+// A store must wait for its value, so one placed before a clock read makes the clock wait for the load behind it.
+// It also keeps the chain alive: ptxas deletes loads whose result is unused, volatile or not.
+__device__ __forceinline__ void leave_node(LaneRecord* lane, std::uint64_t node) {
+  asm volatile("st.global.cg.u64 [%0], %1;" ::"l"(&lane->node), "l"(node) : "memory");
+}
+
+// The one timed loop. `follow` loads a node's successor, and does no other work.
+template <typename Node, typename Follow>
+__device__ __forceinline__ void timed_walk(LaneRecord* lane, std::uint32_t loads, Follow follow) {
+  auto node = static_cast<Node>(read_uncached(&lane->node));
+  std::uint32_t slowest_chunk = 0;
+  leave_node(lane, node);
+  const std::uint64_t start = cycles_now();
+  auto chunk_start = static_cast<std::uint32_t>(start);
+#pragma unroll 1
+  while (loads > 0) {
+    const std::uint32_t chunk = min(loads, loads_per_chunk);
+    loads -= chunk;
+#pragma unroll 8
+    for (std::uint32_t i = 0; i < chunk; ++i) node = follow(node);
+    const std::uint32_t now = short_cycles_now();
+    slowest_chunk = max(slowest_chunk, now - chunk_start);
+    chunk_start = now;
+  }
+  leave_node(lane, node);
+  const std::uint64_t end = cycles_now();
+  __stcg(&lane->cycles, end - start);
+  __stcg(&lane->slowest_chunk, slowest_chunk);
+}
+
+struct FollowConstant {
+  const std::uint32_t* bank;
+
+  __device__ __forceinline__ std::uint32_t operator()(std::uint32_t offset) const {
+    return *reinterpret_cast<const std::uint32_t*>(reinterpret_cast<const char*>(bank) + offset);
+  }
+};
+
+}  // namespace cacheprobe::cuda
