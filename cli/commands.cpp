@@ -2,6 +2,6 @@
 
 namespace cacheprobe::cli {
 
-std::vector<Command> all_commands() { return {fit_command()}; }
+std::vector<Command> all_commands() { return {probe_command(), devices_command(), fit_command()}; }
 
 }  // namespace cacheprobe::cli

@@ -16,8 +16,7 @@ namespace cacheprobe::cli {
 
 namespace fs = std::filesystem;
 
-fs::path new_results_folder(const Device& device) {
-  const fs::path results = "results";
+fs::path new_results_folder(const Device& device, const fs::path& results) {
   require_writable(results);
   const std::string stem = fmt::format("{}-{:%Y%m%d-%H%M%S}", folder_name(device), fmt::gmtime(std::time(nullptr)));
   fs::path folder = results / stem;

@@ -7,8 +7,8 @@
 
 namespace cacheprobe::cli {
 
-// Makes results/<gpu>-<time>/. No two callers get the same folder, on any number of machines.
-std::filesystem::path new_results_folder(const Device& device);
+// Makes <results>/<gpu>-<time>/. No two callers get the same folder, on any number of machines.
+std::filesystem::path new_results_folder(const Device& device, const std::filesystem::path& results = "results");
 
 // Makes the folder and writes in it, or throws InputError.
 void require_writable(const std::filesystem::path& folder);

@@ -15,14 +15,14 @@ enum class Ending : std::uint8_t {
   done,
   unsupported,  // the card or the build lacks the feature
   skipped,      // too little memory, or a result that it builds on is missing
-  disturbed,    // measured, but other work or a drifting clock spoilt it, also when repeated
+  disturbed,    // measured, but other work on the GPU spoilt it, also when repeated
   failed,       // an error, or an interruption
 };
 
 struct ExperimentRecord {
   std::string name{};
   Ending ending = Ending::done;
-  std::string reason{};  // unless done
+  std::string reason{};  // if done, only a caution that its figures carry
   double seconds = 0;
   double sm_clock_mhz = 0;
 

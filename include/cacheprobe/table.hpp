@@ -19,7 +19,7 @@ struct Figure {
   Unit unit = Unit::count;
   double value = 0;      // only if has_value()
   Interval interval{};   // only if measured
-  std::string reason{};  // why it is a bound, or has no value
+  std::string reason{};  // why it is a bound or has no value; or a caution
   std::string curve{};   // the curve behind it, if any
 
   static Figure measured(Unit unit, double value, Interval interval) {

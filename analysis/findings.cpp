@@ -1,0 +1,46 @@
+#include "analysis/findings.hpp"
+
+#include <cmath>
+
+namespace cacheprobe::analysis {
+
+const Curve& Findings::curve(std::string_view name) const {
+  if (const Curve* found = find_curve(name)) return *found;
+  throw Unknown{"the run has no curve " + std::string{name}};
+}
+
+const Figure& Findings::figure(std::string_view name) const {
+  if (!has_value(name)) throw Unknown{"it builds on " + std::string{name} + ", which is not known"};
+  return *table_->find(name);
+}
+
+Figure Findings::conclude(std::string_view curve_name, const std::function<Figure(const Curve&)>& inference) const {
+  if (record_ == nullptr) return Figure::unresolved("not measured in this run");
+  if (record_->ending == Ending::unsupported) return Figure::unsupported(record_->reason);
+  if (record_->ending == Ending::disturbed) return Figure::unresolved("disturbed: " + record_->reason);
+  try {
+    Figure figure = inference(curve(curve_name));
+    if (!std::isfinite(figure.value + figure.interval.low + figure.interval.high))
+      throw Unknown{"the curve gives no number"};
+    if (figure.status == Status::measured && record_->ending == Ending::done) figure.reason = record_->reason;
+    return figure;
+  } catch (const Unknown& unknown) {
+    const bool cut_short = record_->ending != Ending::done && find_curve(curve_name) == nullptr;
+    return Figure::unresolved(cut_short ? "not measured: " + record_->reason : unknown.what());
+  }
+}
+
+void Findings::infer(const std::string& name, std::string_view curve,
+                     const std::function<Figure(const Curve&)>& inference) {
+  Figure figure = conclude(curve, inference);
+  if (find_curve(curve) != nullptr) figure.curve = curve;
+  state(name, std::move(figure));
+}
+
+void Findings::infer_unless(const std::string& obstacle, const std::string& name, std::string_view curve,
+                            const std::function<Figure(const Curve&)>& inference) {
+  if (obstacle.empty()) return infer(name, curve, inference);
+  state(name, Figure::unsupported(obstacle));
+}
+
+}  // namespace cacheprobe::analysis

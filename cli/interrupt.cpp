@@ -1,0 +1,22 @@
+#include "cli/interrupt.hpp"
+
+#include <atomic>
+#include <csignal>
+
+namespace cacheprobe::cli {
+namespace {
+
+std::atomic<bool> signalled{false};  // NOLINT(cppcoreguidelines-avoid-non-const-global-variables): for the handler
+
+}  // namespace
+
+void catch_interrupts() {
+  struct sigaction action{};
+  action.sa_handler = [](int /*signal*/) { signalled = true; };
+  action.sa_flags = SA_RESTART;
+  for (const int signal : {SIGINT, SIGTERM, SIGHUP}) sigaction(signal, &action, nullptr);
+}
+
+bool interrupted() { return signalled; }
+
+}  // namespace cacheprobe::cli

@@ -1,0 +1,134 @@
+#include <fmt/chrono.h>
+
+#include <algorithm>
+#include <charconv>
+#include <chrono>
+#include <memory>
+#include <random>
+
+#include "cacheprobe/analysis.hpp"
+#include "cacheprobe/cuda.hpp"
+#include "cacheprobe/errors.hpp"
+#include "cacheprobe/formats.hpp"
+#include "cacheprobe/probes.hpp"
+#include "cli/commands.hpp"
+#include "cli/interrupt.hpp"
+#include "cli/output.hpp"
+#include "cli/results.hpp"
+
+namespace cacheprobe::cli {
+namespace {
+
+namespace fs = std::filesystem;
+using Clock = std::chrono::steady_clock;
+
+// The span over which a thorough run looks for the reach of address translation.
+constexpr Bytes thorough_memory = 32_GiB;
+
+struct Arguments {
+  ProbeOptions options{};
+  std::string device = "0";
+  int seed = static_cast<int>(std::random_device{}() >> 1U);
+  std::string out{};
+  std::string format = "text";
+  Clock::time_point start = Clock::now();
+};
+
+std::vector<int> chosen_devices(const std::string& choice) {
+  std::vector<int> indexes;
+  if (choice == "all") {
+    for (const GpuSummary& gpu : list_gpus()) indexes.push_back(gpu.index);
+    return indexes;
+  }
+  int index = 0;
+  const auto [end, error] = std::from_chars(choice.data(), std::to_address(choice.end()), index);
+  if (error != std::errc{} || end != std::to_address(choice.end()) || index < 0) {
+    throw InputError{"--device takes a GPU's number or 'all', not '" + choice + "'; `cacheprobe devices` lists them"};
+  }
+  return {index};
+}
+
+// Each of several cards gets a folder of its own under --out.
+fs::path folder_for(const Device& device, const Arguments& arguments) {
+  if (arguments.out.empty()) return new_results_folder(device);
+  if (arguments.device == "all") return new_results_folder(device, arguments.out);
+  require_writable(arguments.out);
+  return arguments.out;
+}
+
+void show_progress(const ExperimentRecord& record, std::size_t finished, std::size_t total) {
+  const std::string outcome =
+      record.ending == Ending::done ? "" : fmt::format("  {}: {}", name_of(record.ending), record.reason);
+  tell(fmt::format("[{:2}/{}] {:<18} {:5.2f} s{}", finished, total, record.name, record.seconds, outcome));
+}
+
+// Whether all that was asked for was measured, or cannot be on this card.
+bool went_well(const Run& run) {
+  return !interrupted() && std::ranges::all_of(run.experiments, [](const ExperimentRecord& record) {
+    return record.ending == Ending::done || record.ending == Ending::unsupported;
+  });
+}
+
+bool probe_device(const Arguments& arguments, int index, Clock::time_point start) {
+  const std::time_t started = std::time(nullptr);
+  auto gpu = open_gpu(index, arguments.options.thorough ? thorough_memory : Bytes{});
+  const fs::path folder = folder_for(gpu->device(), arguments);
+  tell(fmt::format("Measuring GPU {}: {}", index, gpu->device().name));
+  Run run = probe(*gpu, arguments.options);
+  run.conditions.started = fmt::format("{:%FT%TZ}", fmt::gmtime(started));
+  run.conditions.seconds = std::chrono::duration<double>(Clock::now() - start).count();
+  run = as_saved(std::move(run));
+  save_run(run, folder / "run.json");
+  gpu.reset();
+
+  const Table table = analyse(run);
+  write_outputs(run, table, folder);
+  print(render(table, parse_format(arguments.format)));
+  tell("Results are in " + folder.string());
+  return went_well(run);
+}
+
+int probe_devices(Arguments& arguments) {
+  if (arguments.seed < 0) throw InputError{"--seed takes a number from 0 up"};
+  arguments.options.seed = static_cast<std::uint32_t>(arguments.seed);
+  arguments.options.on_progress = show_progress;
+  arguments.options.stop_requested = interrupted;
+  parse_format(arguments.format);
+  check_options(arguments.options);
+  const std::vector<int> indexes = chosen_devices(arguments.device);
+  catch_interrupts();
+  if (indexes.size() == 1) return probe_device(arguments, indexes[0], arguments.start) ? 0 : 1;
+
+  bool all_well = true;
+  for (const int index : indexes) {
+    try {
+      all_well = !interrupted() && probe_device(arguments, index, Clock::now()) && all_well;
+    } catch (const NoGpuError& error) {
+      tell(fmt::format("cacheprobe: GPU {}: {}", index, error.what()));
+      all_well = false;
+    }
+  }
+  return all_well ? 0 : 1;
+}
+
+}  // namespace
+
+Command probe_command() {
+  const auto arguments = std::make_shared<Arguments>();
+  ProbeOptions& options = arguments->options;
+  return {.name = "probe",
+          .summary = "Measure a GPU, and write its run, tables, plots and report",
+          .example = "cacheprobe probe --only l1,constant",
+          .options = {{"--device", "N", "Which GPU, or 'all' for each in turn (default 0)", &arguments->device},
+                      {"--only", "NAME,...", "Only these experiments, and those they build on; `list` names them",
+                       &options.only},
+                      {"--serial", "", "Measure one thread at a time, as a cross-check", &options.serial},
+                      {"--shuffle", "", "Run the experiments in a random order", &options.shuffle},
+                      {"--thorough", "", "More repeats and finer edges, for publishing", &options.thorough},
+                      {"--seed", "N", "Repeat an earlier run's rings and order (default: random)", &arguments->seed},
+                      {"--out", "DIR", "Where to write (default: a new folder under results/)", &arguments->out},
+                      format_option(arguments->format)},
+          .run = [arguments] { return probe_devices(*arguments); }};
+}
+
+}  // namespace cacheprobe::cli

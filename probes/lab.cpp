@@ -1,0 +1,75 @@
+#include "probes/lab.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+#include "cacheprobe/text.hpp"
+
+namespace cacheprobe::probes {
+namespace {
+
+// A display takes the GPU now and then, and a trial soon slips between; a busy neighbour always does.
+constexpr int most_tries = 6;
+
+}  // namespace
+
+Lab::Lab(Gpu& gpu, const ProbeOptions& options, const Run& earlier, std::string experiment)
+    : gpu_(&gpu), options_(&options), earlier_(&earlier), experiment_(std::move(experiment)), seed_(options.seed) {
+  for (const char letter : experiment_) seed_ = scramble(seed_ + static_cast<unsigned char>(letter));
+}
+
+Gpu& Lab::gpu() {
+  if (options_->stop_requested && options_->stop_requested()) throw CutShort{Ending::failed, "interrupted"};
+  return *gpu_;
+}
+
+std::vector<Timings> Lab::run(std::vector<Trial> trials) {
+  for (Trial& trial : trials) trial.side_by_side = trial.side_by_side && !serial();
+  std::vector<Timings> timings(trials.size());
+  std::vector<std::size_t> places(trials.size());
+  std::iota(places.begin(), places.end(), 0);
+  for (int tries = 0; !trials.empty(); ++tries) {
+    if (tries == most_tries) throw CutShort{Ending::disturbed, "other work on the GPU kept interrupting it"};
+    std::vector<TrialResult> results = gpu().run(trials);
+    std::vector<Trial> again;
+    for (std::size_t i = 0; i < results.size(); ++i) {
+      if (results[i].interrupted) {
+        places[again.size()] = places[i];
+        again.push_back(std::move(trials[i]));
+      } else {
+        timings[places[i]] = std::move(results[i].steps);
+      }
+    }
+    trials = std::move(again);
+  }
+  return timings;
+}
+
+void Lab::keep(Curve curve) {
+  std::erase_if(curve.series, [](const Series& series) { return series.points.empty(); });
+  if (curve.series.empty()) return;
+  curve.experiment = experiment_;
+  kept_.push_back(std::move(curve));
+}
+
+const Curve* Lab::find(std::string_view name) const {
+  const auto own = std::ranges::find(kept_, name, &Curve::name);
+  return own != kept_.end() ? &*own : earlier_->find_curve(name);
+}
+
+const Curve& Lab::curve(std::string_view name) const {
+  if (const Curve* found = find(name)) return *found;
+  throw CutShort{Ending::skipped, "it builds on " + std::string{name} + ", which was not measured"};
+}
+
+void Lab::require_memory(Bytes size) const {
+  if (size <= gpu_->memory()) return;
+  throw CutShort{Ending::skipped,
+                 "it needs " + size_text(size) + " of GPU memory, and " + size_text(gpu_->memory()) + " is free"};
+}
+
+void Lab::require_set_aside() const {
+  if (!device().no_set_aside_reason.empty()) throw CutShort{Ending::unsupported, device().no_set_aside_reason};
+}
+
+}  // namespace cacheprobe::probes

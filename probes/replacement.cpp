@@ -1,0 +1,56 @@
+// Three patterns on which least-recently-used replacement differs from its rivals.
+
+#include "probes/experiments.hpp"
+#include "probes/known.hpp"
+#include "probes/steps.hpp"
+#include "probes/sweep.hpp"
+
+namespace cacheprobe::probes {
+namespace {
+
+Series try_patterns(Lab& lab, const std::string& name, const KnownCache& cache, Axis& axis) {
+  const auto walk = [&](const Ring& ring, std::uint32_t count) {
+    return cache.path == Path::l2 ? l2_laps(lab, ring, count) : laps(cache.path, ring, count);
+  };
+  const auto cycle = [&](double share) {
+    const Ring ring = cache.ring(lab, share);
+    return Trial{.steps = {walk(ring, 2), walk(ring, 1)}};
+  };
+  // First in, first out evicts the oldest ring although it was just used.
+  const auto refreshed = [&] {
+    const Ring oldest = cache.ring(lab, 0.4);
+    const Ring stale = cache.ring(lab, 0.5, oldest.end());
+    const Ring newest = cache.ring(lab, 0.5, stale.end());
+    return Trial{.steps = {walk(oldest, 1), walk(stale, 1), walk(oldest, 1), walk(newest, 1), walk(oldest, 1)}};
+  };
+  // A policy that counts uses keeps a reused ring through a scan.
+  const auto scanned = [&] {
+    const Ring reused = cache.ring(lab, 0.4);
+    return Trial{.steps = {walk(reused, 3), walk(cache.ring(lab, 1.5, reused.end()), 1), walk(reused, 1)}};
+  };
+  // Random replacement keeps a good part of a cycle that is only a little too long.
+  const std::vector<Case> cases{{all_hit, [&] { return cycle(0.4); }},
+                                {"refreshed", refreshed},
+                                {"after a scan", scanned},
+                                {"long cycle", [&] { return cycle(1.5); }},
+                                {all_miss, [&] { return cycle(cache.path == Path::l2 ? 1.8 : 4); }}};
+  return sweep_cases(lab, name, axis, cases);
+}
+
+}  // namespace
+
+void probe_replacement(Lab& lab) {
+  Curve curve{.name = "replacement.patterns",
+              .title = "Replacement",
+              .caption =
+                  "Under LRU, data refreshed before new data arrives still hits, while reused data after a scan "
+                  "and a cycle half as long again as the cache both miss. Other policies differ on at least one.",
+              .x = {"Pattern"},
+              .y = latency_axis()};
+  for (const SmCache& cache : {constant_l1, l1_cache})
+    curve.series.push_back(try_patterns(lab, cache.name, known(lab, cache), curve.x));
+  curve.series.push_back(try_patterns(lab, "l2", known_l2(lab), curve.x));
+  lab.keep(std::move(curve));
+}
+
+}  // namespace cacheprobe::probes

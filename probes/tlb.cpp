@@ -1,0 +1,32 @@
+#include <algorithm>
+
+#include "probes/experiments.hpp"
+#include "probes/known.hpp"
+#include "probes/steps.hpp"
+#include "probes/sweep.hpp"
+
+namespace cacheprobe::probes {
+
+// The same few lines always hit in the L2, so spreading them further can only add the cost of translation.
+void probe_tlb(Lab& lab) {
+  constexpr std::uint64_t most_nodes = 2048;
+  const KnownCache l2 = known_l2(lab);
+  const std::uint64_t nodes = std::min(most_nodes, l2.capacity / l2.line / 8);
+  const Bytes step = nodes * l2.line;
+  const TrialAt at = [&](double span) {
+    const Ring ring{
+        .footprint = to_bytes(span), .stride = to_bytes(span) / nodes, .order = Order::scattered, .seed = lab.seed()};
+    return Trial{.steps = {laps(Path::l2, ring, l2_warm_laps(lab)), laps(Path::l2, ring, 1)}};
+  };
+  Series series = sweep(lab, "l2 hits", geometric(2 * step, lab.gpu().memory(), 1.6, step), at);
+  refine(lab, series, at, {.step = step, .precision = 0.02, .points_a_round = 3});
+  lab.keep({.name = "tlb.span",
+            .title = "Address translation",
+            .caption = "A fixed number of lines, all of which hit in the L2, are spread over a growing span. A step "
+                       "would be where the translation cache stops reaching.",
+            .x = size_axis("Span"),
+            .y = latency_axis(),
+            .series = {series}});
+}
+
+}  // namespace cacheprobe::probes
