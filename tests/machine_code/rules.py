@@ -21,8 +21,8 @@ HINTS = {"plain": "load plain", "read_only": "load nc", "cg": "load cg", "cs": "
          "apply_persisting": "prefetch persisting", "store": "store plain", "store_cg": "store cg",
          "store_cs": "store evict_first", "store_wt": "store cv", "store_no_allocate": "store no_allocate",
          "store_streaming": "store streaming"}
-PLACEMENTS = {"none": None, "constant": "load constant", "constant_uniform": "load constant", "global": "load plain",
-              "read_only": "load nc", "texture": "load texture", "texture_2d": "load texture_2d",
+PLACEMENTS = {"none": None, "constant": "load constant", "constant_uniform": "load uniform constant",
+              "global": "load plain", "read_only": "load nc", "texture": "load texture", "texture_2d": "load texture_2d",
               "shared": "load shared", "persisting": "load plain", "annotated": "load persisting"}
 HINTS_BESIDE_LOOKUPS = ("plain", "cg", "cs", "store", "store_cs")
 

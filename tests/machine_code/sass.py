@@ -90,7 +90,7 @@ class Kernel:
             return "prefetch persisting" if instruction.opcode.endswith(".PML2") else "cache control"
         # Bank 3 is __constant__ memory; a kernel's arguments are in bank 0.
         if any("c[0x3]" in operand for operand in instruction.operands):
-            return "load constant"
+            return "load constant" if instruction.name == "LDC" else "load uniform constant"
         return OTHER_ACCESSES.get(instruction.name)
 
     def _policy(self, index: int) -> list[str]:
