@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <span>
 #include <vector>
@@ -36,7 +37,7 @@ const Sample& last_within(Stretch stretch, double latency);
 
 // The sample after one of the stretch's own, or else the last.
 inline const Sample& after(Stretch stretch, const Sample& sample) {
-  return &sample == &stretch.back() ? sample : *(&sample + 1);
+  return stretch[std::min(static_cast<std::size_t>(&sample - stretch.data()) + 1, stretch.size() - 1)];
 }
 
 // The standard deviation of latency from one sample to the next, as a share of latency. Edges and slopes add nothing.
