@@ -36,7 +36,7 @@ std::vector<std::vector<std::size_t>> by_model(std::span<const Table> tables) {
 }
 
 // The figure in the middle. With two there is none, and each is held against the other.
-const Figure& typical_for(std::size_t index, const Sample& sample, const Figure& middle) {
+Figure typical_for(std::size_t index, const Sample& sample, const Figure& middle) {
   if (sample.size() != 2) return middle;
   return sample.begin()->first == index ? sample.rbegin()->second : sample.begin()->second;
 }
@@ -53,7 +53,7 @@ void judge(const std::string& name, const Sample& sample, Findings& findings) {
   if (sample.size() < 2) return;
   std::vector<const Figure*> sorted;
   for (const auto& entry : sample) sorted.push_back(&entry.second);
-  std::ranges::stable_sort(sorted, {}, &Figure::value);
+  std::ranges::sort(sorted, {}, &Figure::value);
   const Figure& middle = *sorted[sorted.size() / 2];
   std::vector<double> distances;
   distances.reserve(sorted.size());
@@ -62,7 +62,7 @@ void judge(const std::string& name, const Sample& sample, Findings& findings) {
   const double spread = distances[(distances.size() - 1) / 2];  // the lower median: half the cards may be faulty
 
   for (const auto& [index, figure] : sample) {
-    const Figure& typical = typical_for(index, sample, middle);
+    const Figure typical = typical_for(index, sample, middle);
     if (!range_of(figure).overlaps(range_of(typical)) &&
         std::abs(figure.value - typical.value) > tolerance(typical, spread)) {
       findings[index].push_back({name, figure.unit, figure.value, typical.value});
@@ -115,7 +115,7 @@ Fleet find_outliers(std::span<const Table> tables) {
     judge_model(tables, members, findings);
   }
   for (auto& [index, deviations] : findings) {
-    std::ranges::stable_sort(deviations, std::ranges::greater{}, relative_size);
+    std::ranges::sort(deviations, std::ranges::greater{}, relative_size);
     fleet.outliers.push_back({index, std::move(deviations)});
   }
   return fleet;

@@ -2,6 +2,9 @@
 
 namespace cacheprobe::cli {
 
-std::vector<Command> all_commands() { return {probe_command(), devices_command(), fit_command()}; }
+std::vector<Command> all_commands() {
+  return {probe_command(), devices_command(), table_command(),   report_command(),
+          fit_command(),   compare_command(), publish_command(), list_command()};
+}
 
 }  // namespace cacheprobe::cli

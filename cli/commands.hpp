@@ -5,8 +5,13 @@
 namespace cacheprobe::cli {
 
 // Each is defined in the file of its name, and listed in commands.cpp.
+Command compare_command();
 Command devices_command();
 Command fit_command();
+Command list_command();
 Command probe_command();
+Command publish_command();
+Command report_command();
+Command table_command();
 
 }  // namespace cacheprobe::cli

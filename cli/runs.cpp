@@ -38,7 +38,7 @@ fs::path locate_run(const std::string& name) {
   std::error_code unknown;
   const fs::file_type type = fs::status(name, unknown).type();
   const bool is_folder = type == fs::file_type::directory;
-  const fs::path file = is_folder ? fs::path(name) / run_file_name : fs::path(name);
+  fs::path file = is_folder ? fs::path(name) / run_file_name : fs::path(name);
   // A file that cannot even be looked at goes to the reader too, which says why.
   if (fs::status(file, unknown).type() != fs::file_type::not_found) return file;
 

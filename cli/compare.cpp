@@ -1,0 +1,124 @@
+#include "cacheprobe/compare.hpp"
+
+#include <fmt/core.h>
+
+#include <memory>
+#include <optional>
+
+#include "cacheprobe/analysis.hpp"
+#include "cacheprobe/catalogue.hpp"
+#include "cacheprobe/errors.hpp"
+#include "cacheprobe/formats.hpp"
+#include "cacheprobe/plots.hpp"
+#include "cli/commands.hpp"
+#include "cli/output.hpp"
+#include "cli/results.hpp"
+#include "cli/runs.hpp"
+
+namespace cacheprobe::cli {
+namespace {
+
+struct CompareOptions {
+  std::vector<std::string> runs;
+  std::string out;
+  std::string format = "text";
+  bool differences = false;
+  bool side_by_side = false;
+  bool check = false;
+};
+
+// A recorded run is its model. Others are told apart by their folders, or by their files' own names.
+std::string overlay_label(const std::filesystem::path& file, const Device& device) {
+  if (is_recorded(file)) return gpu_text(device);
+  return file.filename() == run_file_name && file.has_parent_path() ? file.parent_path() : file;
+}
+
+// Holds one run's curves at a time.
+std::vector<Table> load_tables(const std::vector<std::string>& names, std::optional<Overlay>& overlay) {
+  std::vector<std::filesystem::path> files;
+  files.reserve(names.size());
+  for (const std::string& name : names) files.push_back(locate_run(name));
+  std::vector<Table> tables;
+  for (const std::filesystem::path& file : files) {
+    const Run run = load_run(file);
+    tables.push_back(analyse(run));
+    if (overlay) overlay->add(run, overlay_label(file, run.device));
+  }
+  return tables;
+}
+
+void print_side_by_side(std::span<const Table> tables, const CompareOptions& options, Format format) {
+  std::vector<FigureComparison> figures = side_by_side(tables);
+  if (options.differences) std::erase_if(figures, [](const FigureComparison& figure) { return !figure.differs; });
+  print(render(figures, tables, options.runs, format));
+}
+
+// Returns which runs they are.
+std::vector<std::size_t> print_outliers(std::span<const Table> tables, const CompareOptions& options, Format format) {
+  const Fleet fleet = find_outliers(tables);
+  if (fleet.alone.size() == tables.size()) throw InputError("no two runs are of one model; compare without --check");
+  for (const std::size_t index : fleet.alone) {
+    tell(fmt::format("Not judged: {} is the only run of the {}", options.runs[index], gpu_text(tables[index].device)));
+  }
+  print(render(fleet, tables, options.runs, format));
+  std::vector<std::size_t> indexes;
+  indexes.reserve(fleet.outliers.size());
+  for (const Outlier& outlier : fleet.outliers) indexes.push_back(outlier.index);
+  return indexes;
+}
+
+int compare(const CompareOptions& options) {
+  const Format format = parse_format(options.format);
+  const bool wants_columns = options.side_by_side || options.differences;
+  if (options.runs.size() < 2) throw InputError("give two runs or more; `cacheprobe table` shows one");
+  if (options.check && wants_columns)
+    throw InputError("--check lists outliers; drop it, or --side-by-side and --differences");
+  std::optional<Overlay> overlay;
+  if (!options.out.empty()) {
+    require_writable(options.out);
+    overlay.emplace();
+  }
+
+  const std::vector<Table> tables = load_tables(options.runs, overlay);
+  std::vector<std::size_t> outliers;
+  if (options.check || (is_fleet(tables) && !wants_columns)) {
+    outliers = print_outliers(tables, options, format);
+  } else {
+    print_side_by_side(tables, options, format);
+  }
+  if (overlay) {
+    const Plotted plotted = overlay->write(options.out, outliers);
+    tell(plotted.advice.empty() ? "The overlaid plots are in " + options.out : plotted.advice);
+  }
+  return options.check && !outliers.empty() ? 1 : 0;
+}
+
+}  // namespace
+
+Command compare_command() {
+  const auto options = std::make_shared<CompareOptions>();
+  return {.name = "compare",
+          .summary = "Set runs side by side, or find the cards that stand out",
+          .example = "cacheprobe compare h100 h200 --differences --out comparison",
+          .options = {{.name = "RUN",
+                       .help = "Two or more: a run.json, its folder or a recorded GPU",
+                       .target = &options->runs,
+                       .required = true},
+                      {.name = "--out",
+                       .value_name = "DIR",
+                       .help = "Overlay their curves in plots here",
+                       .target = &options->out},
+                      {.name = "--differences",
+                       .help = "Side by side, only the figures that differ",
+                       .target = &options->differences},
+                      {.name = "--side-by-side",
+                       .help = "Side by side, even for many runs of one model",
+                       .target = &options->side_by_side},
+                      {.name = "--check",
+                       .help = "List the cards that stand out, and exit 1 if any does",
+                       .target = &options->check},
+                      format_option(options->format)},
+          .run = [options] { return compare(*options); }};
+}
+
+}  // namespace cacheprobe::cli

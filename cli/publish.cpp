@@ -1,0 +1,109 @@
+#include <fmt/core.h>
+#include <sys/utsname.h>
+
+#include <cstdlib>
+#include <memory>
+
+#include "cacheprobe/analysis.hpp"
+#include "cacheprobe/catalogue.hpp"
+#include "cacheprobe/errors.hpp"
+#include "cacheprobe/formats.hpp"
+#include "cli/commands.hpp"
+#include "cli/output.hpp"
+#include "cli/results.hpp"
+#include "cli/runs.hpp"
+
+namespace cacheprobe::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+struct PublishOptions {
+  std::string run;
+  std::string catalogue = "data";
+  bool replace = false;
+  bool rebuild = false;
+};
+
+std::vector<std::string> host_and_user() {
+  utsname system{};
+  uname(&system);
+  const std::string host = system.nodename;
+  const char* user = std::getenv("USER");
+  return {host.substr(0, host.find('.')), user == nullptr ? "" : user};
+}
+
+TablesByGpu analyse_catalogue(const fs::path& catalogue, std::string_view except = "") {
+  TablesByGpu tables;
+  for (const std::string& gpu : catalogue_gpus(catalogue)) {
+    if (gpu != except) tables.emplace(gpu, analyse(load_run(catalogue / gpu / run_file_name)));
+  }
+  return tables;
+}
+
+void rebuild(const fs::path& catalogue) {
+  if (catalogue_gpus(catalogue).empty()) {
+    throw InputError(
+        fmt::format("'{}' holds no <gpu>/{}; name a catalogue with --to", catalogue.string(), run_file_name));
+  }
+  check_is_catalogue(catalogue);
+  require_writable(catalogue);
+  const CatalogueLock lock(catalogue);
+  write_files(catalogue_files(analyse_catalogue(catalogue)), catalogue);
+  tell(fmt::format("Rebuilt the tables and indexes of {}", catalogue.string()));
+}
+
+void publish(const PublishOptions& options) {
+  const Run given = as_saved(load_run(locate_run(options.run)));
+  check_publishable(given);
+  const Run run = without_private_words(given, host_and_user());
+
+  const fs::path catalogue = options.catalogue;
+  const std::string gpu = folder_name(run.device);
+  const fs::path file = catalogue / gpu / run_file_name;
+  check_is_catalogue(catalogue);
+  require_writable(catalogue);
+  const CatalogueLock lock(catalogue);
+  if (fs::exists(file) && !options.replace) {
+    throw InputError(fmt::format("{} already holds this model's run; add --replace to replace it", file.string()));
+  }
+  // Nothing is written until every run has been read.
+  TablesByGpu tables = analyse_catalogue(catalogue, gpu);
+  tables.emplace(gpu, analyse(run));
+  const Files derived = catalogue_files(tables);
+  save_run(run, file);
+  write_files(derived, catalogue);
+  if (run != given) tell("Paths, UUIDs and names in the run's messages were replaced with ***.");
+  tell(fmt::format("Published {}", file.string()));
+}
+
+}  // namespace
+
+Command publish_command() {
+  const auto options = std::make_shared<PublishOptions>();
+  Option run = run_option(options->run);
+  run.required = false;
+  return {.name = "publish",
+          .summary = "Add a run to a catalogue, and rebuild its index",
+          .example = "cacheprobe publish results/my-run --to data",
+          .options = {run,
+                      {.name = "--to",
+                       .value_name = "DIR",
+                       .help = "The catalogue; data/ by default",
+                       .target = &options->catalogue},
+                      {.name = "--replace",
+                       .help = "Replace the run that it has of this model",
+                       .target = &options->replace},
+                      {.name = "--rebuild",
+                       .help = "With no RUN: only make its tables and indexes again",
+                       .target = &options->rebuild}},
+          .run = [options] {
+            if (options->run.empty() != options->rebuild) {
+              throw InputError("give either RUN or --rebuild; see `cacheprobe publish --help`");
+            }
+            options->rebuild ? rebuild(options->catalogue) : publish(*options);
+            return 0;
+          }};
+}
+
+}  // namespace cacheprobe::cli

@@ -1,0 +1,65 @@
+#include <fmt/core.h>
+
+#include <memory>
+
+#include "cacheprobe/analysis.hpp"
+#include "cacheprobe/catalogue.hpp"
+#include "cacheprobe/errors.hpp"
+#include "cacheprobe/formats.hpp"
+#include "cli/commands.hpp"
+#include "cli/output.hpp"
+#include "cli/results.hpp"
+#include "cli/runs.hpp"
+
+namespace cacheprobe::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+struct ReportOptions {
+  std::string run;
+  std::string out;
+  std::string format = "text";
+};
+
+// The folder gets the run that its tables come from. A run that is already there may be the only copy.
+void place_run(const Run& run, const fs::path& folder) {
+  const fs::path file = folder / run_file_name;
+  if (!fs::exists(file)) {
+    save_run(run, file);
+  } else if (as_saved(load_run(file)) != as_saved(run)) {
+    throw InputError(fmt::format("{} is another run; choose another --out", file.string()));
+  }
+}
+
+int write_report(const ReportOptions& options) {
+  const Format format = parse_format(options.format);
+  const fs::path file = locate_run(options.run);
+  const Run run = load_run(file);
+  const Table table = analyse(run);
+  const fs::path folder = options.out.empty() ? new_results_folder(run.device) : fs::path(options.out);
+  require_writable(folder);
+  place_run(run, folder);
+  write_outputs(run, table, folder);
+  print(recorded_label(file, format) + render(table, format));
+  tell(fmt::format("Tables, plots and report.html are in {}", folder.string()));
+  return 0;
+}
+
+}  // namespace
+
+Command report_command() {
+  const auto options = std::make_shared<ReportOptions>();
+  return {.name = "report",
+          .summary = "Write a stored run's tables, plots and report.html",
+          .example = "cacheprobe report h100 --out h100-report",
+          .options = {run_option(options->run),
+                      {.name = "--out",
+                       .value_name = "DIR",
+                       .help = "Where to write; a new folder under results/ by default",
+                       .target = &options->out},
+                      format_option(options->format)},
+          .run = [options] { return write_report(*options); }};
+}
+
+}  // namespace cacheprobe::cli

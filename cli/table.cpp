@@ -1,0 +1,44 @@
+#include <memory>
+
+#include "cacheprobe/analysis.hpp"
+#include "cacheprobe/formats.hpp"
+#include "cli/commands.hpp"
+#include "cli/output.hpp"
+#include "cli/runs.hpp"
+
+namespace cacheprobe::cli {
+namespace {
+
+struct TableOptions {
+  std::string run;
+  std::string format = "text";
+  bool all = false;
+};
+
+int print_table(const TableOptions& options) {
+  const Format format = parse_format(options.format);
+  const std::filesystem::path file = locate_run(options.run);
+  const Table table = analyse(load_run(file));
+  std::string text = recorded_label(file, format) + render(table, format);
+  if (options.all && format == Format::text) text += '\n' + render(figure_grid(table), format);
+  print(text);
+  return 0;
+}
+
+}  // namespace
+
+Command table_command() {
+  const auto options = std::make_shared<TableOptions>();
+  Option format = format_option(options->format);
+  format.help += "; or header, for C++ constants";
+  return {
+      .name = "table",
+      .summary = "Print the figures of a stored run",
+      .example = "cacheprobe table h100 --format json",
+      .options = {run_option(options->run),
+                  format,
+                  {.name = "--all", .help = "In text, follow the summary with every figure", .target = &options->all}},
+      .run = [options] { return print_table(*options); }};
+}
+
+}  // namespace cacheprobe::cli

@@ -1,0 +1,42 @@
+#include "cacheprobe/version.hpp"
+#include "tests/cli/stored_runs.hpp"
+
+namespace cacheprobe {
+namespace {
+
+using testing::HasSubstr;
+using Usage = StoredRuns;
+
+TEST_F(Usage, VersionAndHelp) {
+  EXPECT_EQ(succeeds("cacheprobe --version"), "cacheprobe " CACHEPROBE_VERSION "\n");
+  const std::string help = succeeds("cacheprobe --help");
+  for (const std::string command : {"table", "report", "compare", "publish", "list"}) {
+    EXPECT_THAT(help, HasSubstr("\n  cacheprobe " + command));
+    EXPECT_THAT(succeeds("cacheprobe " + command + " --help"), HasSubstr("Example:\n  cacheprobe " + command));
+  }
+}
+
+TEST_F(Usage, AMistakeIsStatus2) {
+  fails("cacheprobe", 2, "Commands:");
+  fails("cacheprobe tabel", 2, "tabel");
+  fails("cacheprobe table", 2, "RUN is required; see `cacheprobe table --help`");
+  fails("cacheprobe table first --colour", 2, "--colour");
+  fails("cacheprobe table first --format xml", 2, "no format 'xml'");
+  fails("cacheprobe list --format header", 2, "only `table`");
+}
+
+TEST_F(Usage, OutputThatGoesNowhereIsStatus1) {
+  fails("cacheprobe table first >/dev/full", 1, "stdout: No space left");
+  fails("cacheprobe table first >&-", 1, "cannot write the results to stdout");
+  fails("exec 3> >(:); wait $!; cacheprobe table first >&3", 1, "stdout: Broken pipe");
+  fails("cacheprobe --help >/dev/full", 1, "stdout");
+}
+
+TEST_F(Usage, ListNamesTheExperiments) {
+  EXPECT_THAT(
+      succeeds("cacheprobe list --format json"),
+      testing::AllOf(HasSubstr(R"("experiments": [)"), HasSubstr(R"({"name": "l1)"), HasSubstr(R"("gpus": [)")));
+}
+
+}  // namespace
+}  // namespace cacheprobe
