@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <set>
 
 #include "cacheprobe/formats.hpp"
 #include "cacheprobe/text.hpp"
@@ -40,6 +41,8 @@ bool has_value(const Table& table, std::string_view name) {
   return figure != nullptr && figure->has_value();
 }
 
+bool is_doubted(const Figure& figure) { return figure.status == Status::measured && !figure.reason.empty(); }
+
 std::vector<RowPlan> plan_rows(const Table& table) {
   std::vector<RowPlan> plans{plan_for("Constant L1", "constant_l1"),
                              plan_for("Constant L1.5", "constant_l15"),
@@ -71,7 +74,7 @@ Overview::Entry entry(const Table& table, const std::string& name, double scale 
   }
   const std::string text =
       quantity_text(scale * figure->value, figure->unit == Unit::bytes ? Unit::bytes : Unit::count);
-  return {(figure->status == Status::at_least ? ">= " : "") + text, name};
+  return {(figure->status == Status::at_least ? ">= " : is_doubted(*figure) ? "~" : "") + text, name};
 }
 
 std::string title(const Device& device) {
@@ -87,6 +90,18 @@ std::string conditions_line(const Table& table) {
                      number_text(conditions.sm_clock_mhz), number_text(conditions.seconds, 1),
                      conditions.serial ? ", serially" : "", software.kernel_arch,
                      software.through_ptx ? " through PTX" : "", software.toolkit);
+}
+
+// The cautions that the figures shown carry, each once.
+std::set<std::string> cautions(const Overview& summary, const Table& table) {
+  std::set<std::string> found;
+  for (const auto& row : summary.rows) {
+    for (const Overview::Entry& cell : row) {
+      const Figure* figure = table.find(cell.figure);
+      if (figure != nullptr && is_doubted(*figure)) found.insert(figure->reason);
+    }
+  }
+  return found;
 }
 
 bool shows(const Overview& summary, std::string_view mark) {
@@ -124,6 +139,7 @@ Overview overview(const Table& table) {
   if (shows(summary, unresolved_mark)) legend += " ?: unresolved.";
   if (shows(summary, unsupported_mark)) legend += " n/a: unsupported.";
   summary.notes.push_back(legend);
+  for (const std::string& caution : cautions(summary, table)) summary.warnings.push_back("where marked ~, " + caution);
   if (table.conditions.partial) summary.warnings.emplace_back("this run is partial: not every experiment finished");
   return summary;
 }

@@ -48,10 +48,12 @@ TEST(TableText, SaysWhatLimitsTheRun) {
   table.device.mig_slice = table.conditions.partial = true;
   table.conditions.warnings = {"the clock drifted"};
   table.conditions.sm_clock_mhz = 0;
+  table.figures["l2.latency"].reason = "it was repeated";
   table.figures["persisting.max_retained"] = Figure::unsupported("needs a whole GPU");
   for (const Format format : {Format::text, Format::markdown}) {
     const std::string text = render(table, format);
-    for (const char* said : {"a MIG slice", "is partial", "the clock drifted", "unsupported: needs a whole GPU"}) {
+    for (const char* said : {"a MIG slice", "is partial", "~200", "~, it was repeated", "the clock drifted",
+                             "unsupported: needs a whole GPU"}) {
       EXPECT_THAT(text, HasSubstr(said));
     }
     EXPECT_THAT(text, Not(HasSubstr("inf")));
