@@ -8,13 +8,11 @@
 #include <ctime>
 #include <system_error>
 
-#include "cacheprobe/answers.hpp"
 #include "cacheprobe/catalogue.hpp"
 #include "cacheprobe/errors.hpp"
 #include "cacheprobe/formats.hpp"
 #include "cacheprobe/plots.hpp"
 #include "cli/output.hpp"
-#include "formats/escape.hpp"
 
 namespace cacheprobe::cli {
 
@@ -51,10 +49,7 @@ void require_writable(const fs::path& folder) {
 void write_outputs(const Run& run, const Table& table, const fs::path& folder) {
   write_files(table_files(table), folder);
   for (const Curve& curve : run.curves) write_file(folder / "curves" / (curve.name + ".csv"), curve_csv(curve));
-  const std::vector<Answer> answers = explain(table);
-  write_file(folder / "answers.md", fmt::format("# Answers for the {}\n\n{}", markdown_text(run.device.name),
-                                                render(answers, Format::markdown)));
-  write_file(folder / "report.html", report_page(run, table, answers));
+  write_file(folder / "report.html", report_page(run, table, {}));
   // Last, so that a failing gnuplot costs nothing else.
   const Plotted plotted = write_plots(run, table, folder / "plots");
   if (!plotted.advice.empty()) tell(plotted.advice);

@@ -45,8 +45,8 @@ TEST_F(TableCommand, RefusesABadFileByNameAndCause) {
 
 TEST_F(ReportCommand, WritesEverythingAndPrintsTheSummary) {
   EXPECT_EQ(succeeds("cacheprobe report first --out new/place"), succeeds("cacheprobe table first"));
-  EXPECT_THAT(entries("new/place"), testing::ElementsAre("answers.md", "curves", "plots", "report.html", "run.json",
-                                                         "table.csv", "table.json", "table.md"));
+  EXPECT_THAT(entries("new/place"), testing::ElementsAre("curves", "plots", "report.html", "run.json", "table.csv",
+                                                         "table.json", "table.md"));
   EXPECT_EQ(read("new/place/table.json"), succeeds("cacheprobe table new/place --format json"));
   EXPECT_THAT(entries("new/place/curves"), testing::ElementsAre("example.hints.csv", "l1.footprint.csv"));
   EXPECT_THAT(entries("new/place/plots"), testing::IsSupersetOf({"overview.gp", "overview.png", "overview.svg"}));

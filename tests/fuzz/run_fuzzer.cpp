@@ -101,8 +101,6 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* bytes, std::size_t siz
   for (const Format format : {Format::text, Format::json, Format::csv, Format::markdown, Format::header}) {
     render(table, format);
   }
-  const std::vector<Answer> answers = explain(table);
-  render(answers, Format::text);
-  report_page(run, table, answers);
+  report_page(run, table, {});
   return 0;
 }
