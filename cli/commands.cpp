@@ -3,7 +3,7 @@
 namespace cacheprobe::cli {
 
 std::vector<Command> all_commands() {
-  return {probe_command(), devices_command(), table_command(),   report_command(),
+  return {probe_command(), try_command(),     devices_command(), table_command(), report_command(),
           fit_command(),   compare_command(), publish_command(), list_command()};
 }
 

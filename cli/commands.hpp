@@ -10,6 +10,7 @@ Command devices_command();
 Command fit_command();
 Command list_command();
 Command probe_command();
+Command try_command();
 Command publish_command();
 Command report_command();
 Command table_command();

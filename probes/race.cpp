@@ -1,0 +1,143 @@
+#include "cacheprobe/race.hpp"
+
+#include <algorithm>
+#include <array>
+#include <limits>
+#include <map>
+#include <stdexcept>
+
+#include "cacheprobe/advice.hpp"
+#include "probes/race_plan.hpp"
+
+namespace cacheprobe {
+namespace {
+
+// Not constant_uniform: it reads another pattern.
+constexpr std::array placements{Placement::global,  Placement::read_only,  Placement::constant,   Placement::shared,
+                                Placement::texture, Placement::texture_2d, Placement::persisting, Placement::annotated};
+
+// In nanoseconds. With CUDA's start, a race then ends within two seconds.
+constexpr double heats_budget = 450e6;
+constexpr double whole_budget = 750e6;
+constexpr double call_overhead = 0.5e6;  // setting up a contender, beside filling its table and stream
+
+constexpr int heat_repeats = 2;
+constexpr int final_rounds = 4;
+constexpr double final_round_length = 2e6;  // of one entrant
+constexpr double most_final_repeats = 7;
+
+// No hint makes up this factor: it can at best turn a miss to DRAM into a hit in L2.
+constexpr double hopeless_factor = 8;
+// A heat is rough, but not by this factor.
+constexpr double contending_factor = 1.15;
+
+// An idle GPU loses well under this share of its time.
+constexpr double most_stolen_share = 0.05;
+
+class Track {
+ public:
+  Track(Gpu& gpu, const Job& job) : gpu_(&gpu), race_(probes::plan_race(gpu, job)) {}
+
+  Race run() && {
+    const Health health = gpu_->health();
+    race_.disturbed = health.other_processes.value_or(0) > 0 || health.stolen_share > most_stolen_share;
+    run_plain_heats();
+    run_variant_heats();
+    run_finals();
+    return std::move(race_);
+  }
+
+ private:
+  std::vector<Nanoseconds> time(const Contender& contender, int repeats) {
+    std::vector<Nanoseconds> times = gpu_->time_lookups(race_.lookups, contender, repeats);
+    // Filling and warming up each take about as long as a launch.
+    spent_ += call_overhead + (repeats + 2) * std::ranges::min(times).count;
+    return times;
+  }
+
+  void enter(const Contender& contender) { race_.entrants.push_back({contender, {time(contender, heat_repeats)}}); }
+
+  // Of one placement, or of all but the control.
+  [[nodiscard]] double fastest(std::optional<Placement> wanted = {}) const {
+    double least = std::numeric_limits<double>::infinity();
+    for (const Entrant& entrant : race_.entrants) {
+      const Placement placement = entrant.contender.placement;
+      if (wanted ? placement == *wanted : placement != Placement::none) least = std::min(least, lap_of(entrant).time);
+    }
+    return least;
+  }
+
+  [[nodiscard]] bool has_hope(Placement placement) const { return fastest(placement) <= hopeless_factor * fastest(); }
+
+  void run_plain_heats() {
+    enter({.placement = Placement::none});
+    for (const Placement placement : placements) {
+      if (std::string reason = probes::why_not(placement, race_.lookups, race_.device); !reason.empty()) {
+        race_.withdrawals.push_back({placement, Status::unsupported, std::move(reason)});
+        continue;
+      }
+      try {
+        enter({.placement = placement});
+      } catch (const std::runtime_error& error) {
+        // The others may lack something of their own, such as memory for an array. Plain loads cannot.
+        if (placement == Placement::global) throw;
+        race_.withdrawals.push_back({placement, Status::unresolved, error.what()});
+      }
+    }
+    plain_count_ = race_.entrants.size();
+  }
+
+  // The placements take turns, so that all have tried their likeliest variants if time runs out.
+  void run_variant_heats() {
+    const std::vector<Bytes> set_asides = probes::set_asides_worth_trying(*gpu_, race_.lookups);
+    std::multimap<std::size_t, Contender> turns;
+    for (const Entrant& entrant : race_.entrants) {
+      const Placement placement = entrant.contender.placement;
+      if (!has_hope(placement)) continue;
+      std::size_t turn = 0;
+      for (const Contender& variant : probes::variants_of(placement, race_.lookups, set_asides)) {
+        turns.emplace(turn++, variant);
+      }
+    }
+    for (const auto& [turn, variant] : turns) {
+      if (spent_ < heats_budget) {
+        enter(variant);
+      } else {
+        ++race_.untried;
+      }
+    }
+  }
+
+  // Rounds are interleaved, so that a drifting clock widens every interval instead of picking a winner.
+  void run_finals() {
+    std::vector<Entrant*> finalists;
+    for (std::size_t i = 0; i < race_.entrants.size(); ++i) {
+      Entrant& entrant = race_.entrants[i];
+      const Placement placement = entrant.contender.placement;
+      const double lap = lap_of(entrant).time;
+      const bool contends = placement != Placement::none && lap <= contending_factor * fastest();
+      if (has_hope(placement) && (contends || i < plain_count_ || lap <= fastest(placement))) {
+        finalists.push_back(&entrant);
+      }
+    }
+    std::ranges::stable_sort(finalists, {}, [](const Entrant* entrant) { return lap_of(*entrant).time; });
+    for (int round = 0; round < final_rounds; ++round) {
+      for (Entrant* entrant : finalists) {
+        if (spent_ >= whole_budget) return;
+        const double repeats = std::clamp(final_round_length / lap_of(*entrant).time, 1.0, most_final_repeats);
+        entrant->rounds.push_back(time(entrant->contender, static_cast<int>(repeats)));
+      }
+    }
+  }
+
+  Gpu* gpu_;
+  Race race_;
+  std::size_t plain_count_ = 0;
+  double spent_ = 0;
+};
+
+}  // namespace
+
+Race race(Gpu& gpu, const Job& job) { return Track{gpu, job}.run(); }
+
+}  // namespace cacheprobe
