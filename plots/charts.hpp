@@ -33,7 +33,7 @@ Plot sm_map_plot(const Curve& curve);
 // Puts each series' capacity on the curve of carve-outs, and into its legend.
 void mark_carveouts(Chart& chart, const Curve& curve, const Table& table);
 
-// Every plot of a run, the overview first. They point into the run.
+// Every plot of a run, the overview first and then the curves that it gathers. They point into the run.
 std::vector<Plot> run_plots(const Run& run, const Table& table);
 
 // Makes each name safe for a file and a link, and unlike the others.

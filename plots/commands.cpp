@@ -41,7 +41,8 @@ std::string line_options(const Style& style) {
 }
 
 std::string marker_options(const Style& style) {
-  return fmt::format("lc rgb '{}' pt {} ps 0.7", style.colour, style.marker.gnuplot_type);
+  return fmt::format("lc rgb '{}' pt {} ps {:.2f}", style.colour, style.marker.gnuplot_type,
+                     0.7 * style.marker.scale());
 }
 
 }  // namespace cacheprobe::plots

@@ -150,8 +150,9 @@ std::string legend_html(const Plot& plot) {
 std::string marker_definitions() {
   std::string paths;
   for (const Style& style : palette) {
-    paths += fmt::format(R"(<path id="m{}" d="{}" fill="{}" stroke="{}"/>)", style.colour.substr(1),
-                         style.marker.outline, style.marker.filled ? style.colour : "none", style.colour);
+    paths += fmt::format(R"svg(<path id="m{}" d="{}" fill="{}" stroke="{}" transform="scale({:.1f})"/>)svg",
+                         style.colour.substr(1), style.marker.outline, style.marker.filled ? style.colour : "none",
+                         style.colour, style.marker.scale());
   }
   return fmt::format(R"(<svg class="definitions" aria-hidden="true"><defs>{}</defs></svg>)", paths);
 }

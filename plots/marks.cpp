@@ -11,9 +11,11 @@
 namespace cacheprobe::plots {
 namespace {
 
-constexpr double plateau_tolerance = 0.03;      // of its latency; only decides how far a level's rule is drawn
+// Shares of a latency, which only decide how far its level is drawn. One SM's plateau may lie off the median over SMs.
+constexpr double sm_tolerance = 0.1;
+constexpr double plateau_tolerance = 0.03;
 constexpr std::size_t most_marked_levels = 12;  // more labels than these would bury the curve
-constexpr std::string_view interval_colour = "#fbe3b5";
+constexpr std::string_view interval_colour = "#fdecc8";
 
 struct Landmark {
   std::string_view suffix{};
@@ -21,12 +23,13 @@ struct Landmark {
 };
 
 // Figures that are a place on the x axis of their curve.
-constexpr std::array<Landmark, 7> places{{{".near_capacity", "Near capacity"},
+constexpr std::array<Landmark, 8> places{{{".near_capacity", "Near capacity"},
                                           {".capacity", "Capacity"},
                                           {".capacity_all_sms", "Capacity"},
                                           {".line", "Line"},
                                           {".sector", "Sector"},
                                           {".fetch", "Fetch"},
+                                          {".ways", "Ways"},
                                           {".reach", "Reach"}}};
 
 // On the trace if there is just one, or else near the top.
@@ -68,12 +71,17 @@ Rule level_rule(Interval span, double latency) {
 }  // namespace
 
 Rule plateau_rule(const Trace& trace, double latency) {
-  std::vector<double> near;
-  for (const Dot& dot : trace.dots) {
-    if (std::abs(dot.at.y - latency) <= plateau_tolerance * latency) near.push_back(dot.at.x);
-  }
-  if (near.empty()) near = {trace.dots.front().at.x, trace.dots.back().at.x};
-  return level_rule({near.front(), near.back()}, latency);
+  const auto spots_near = [&](double level, double tolerance) {
+    std::vector<Spot> spots;
+    for (const Dot& dot : trace.dots) {
+      if (std::abs(dot.at.y - level) <= tolerance * std::abs(level)) spots.push_back(dot.at);
+    }
+    return spots;
+  };
+  std::vector<Spot> near = spots_near(latency, sm_tolerance);
+  if (near.empty()) return level_rule({trace.dots.front().at.x, trace.dots.back().at.x}, latency);
+  near = spots_near(near[near.size() / 2].y, plateau_tolerance);
+  return level_rule({near.front().x, near.back().x}, latency);
 }
 
 void mark_figures(Chart& chart, const Curve& curve, const Table& table) {
@@ -92,9 +100,11 @@ void mark_figures(Chart& chart, const Curve& curve, const Table& table) {
   levels.push_back({.name = "Slowest SM", .latency = "l2.latency_slowest_sm"});
   for (const CacheLevel& level : levels) {
     const Figure* latency = table.find(level.latency);
-    if (latency == nullptr || !drawn_here(*latency, curve.y) || !chart.y.holds(latency->value)) continue;
-    mark_plateau(chart, plateau_rule(chart.traces.front(), latency->value),
-                 std::string(level.name) + ": " + figure_text(*latency));
+    if (latency == nullptr || !latency->has_value() || !chart.y.holds(latency->value)) continue;
+    if (level.curve != curve.name && !drawn_here(*latency, curve.y)) continue;
+    const Rule rule = level.curve == curve.name ? plateau_rule(chart.traces.front(), latency->value)
+                                                : level_rule({chart.x.from, chart.x.to}, latency->value);
+    mark_plateau(chart, rule, std::string(level.name) + ": " + figure_text(*latency));
   }
 }
 

@@ -62,7 +62,7 @@ Plot overview_plot(const Run& run, const Table& table) {
   for (const CacheLevel& level : cache_levels(table)) {
     const Figure* latency = valued(table, level.latency);
     if (latency == nullptr) continue;
-    const auto source = static_cast<std::size_t>(std::ranges::find(sources, latency->curve) - sources.begin());
+    const auto source = static_cast<std::size_t>(std::ranges::find(sources, level.curve) - sources.begin());
     if (source < sources.size() && !chart.traces[source].dots.empty()) {
       label_level(chart, chart.traces[source], level, *latency, table);
     }

@@ -5,6 +5,7 @@
 
 #include "cacheprobe/text.hpp"
 #include "formats/escape.hpp"
+#include "plots/caches.hpp"
 #include "plots/charts.hpp"
 #include "plots/layout.hpp"
 
@@ -59,7 +60,7 @@ void set_against_equality(Chart& chart) {
 Plot curve_plot(const Curve& curve, const Table& table) {
   Chart chart = curve_chart(curve);
   if (!chart.sideways && curve.name.ends_with(".histogram")) add_stems(chart);
-  if (!chart.sideways && curve.name.ends_with("by_sm")) scatter(chart);
+  if (!chart.sideways && curve.x.name == "SM") scatter(chart);
   if (!chart.sideways && curve.name == "persisting.grant") set_against_equality(chart);
   if (!chart.sideways && curve.name == "l1.carveout") {
     mark_carveouts(chart, curve, table);
@@ -107,6 +108,10 @@ std::vector<Plot> run_plots(const Run& run, const Table& table) {
     if (curve.name == "l1.carveout") plots.push_back(carveouts_plot(curve, table));
     if (curve.name == "l2.by_sm") plots.push_back(sm_map_plot(curve));
   }
+  const std::vector<CacheLevel> levels = cache_levels(table);
+  std::stable_partition(plots.begin() + 1, plots.end(), [&](const Plot& plot) {
+    return std::ranges::count(levels, plot.name, &CacheLevel::curve) > 0;
+  });
   if (strides.charts.size() > 1) plots.push_back(in_panels(std::move(strides)));
   std::erase_if(plots, [](const Plot& plot) { return plot.charts.empty(); });
   for (Plot& plot : plots) {

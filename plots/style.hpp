@@ -14,6 +14,9 @@ struct Marker {
   int gnuplot_type = 0;
   std::string_view outline{};  // an SVG path about the origin
   bool filled = true;
+
+  // Where series coincide, a hollow marker shows round a filled one.
+  [[nodiscard]] double scale() const { return filled ? 1 : 1.3; }
 };
 
 struct Style {
@@ -39,11 +42,11 @@ inline constexpr std::array<Style, 10> palette{{
     {.colour = "#d55e00", .dashes = "6,3", .marker = {4, outline::square, false}},
     {.colour = "#009e73", .dashes = "", .marker = {9, outline::triangle, true}},
     {.colour = "#cc79a7", .dashes = "2,2", .marker = {12, outline::diamond, false}},
-    {.colour = "#e69f00", .dashes = "", .marker = {11, outline::wedge, true}},
+    {.colour = "#e69f00", .dashes = "12,3", .marker = {11, outline::wedge, true}},
     {.colour = "#000000", .dashes = "8,3,2,3", .marker = {6, outline::circle, false}},
-    {.colour = "#56b4e9", .dashes = "", .marker = {5, outline::square, true}},
+    {.colour = "#56b4e9", .dashes = "4,4", .marker = {5, outline::square, true}},
     {.colour = "#882255", .dashes = "6,3", .marker = {8, outline::triangle, false}},
-    {.colour = "#999933", .dashes = "", .marker = {13, outline::diamond, true}},
+    {.colour = "#999933", .dashes = "10,6", .marker = {13, outline::diamond, true}},
     {.colour = "#332288", .dashes = "2,2", .marker = {10, outline::wedge, false}},
 }};
 

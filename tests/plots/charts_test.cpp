@@ -43,6 +43,15 @@ TEST(Overview, LabelsEveryLevelOfEveryPath) {
                             "Shared memory", "L2, near: 3 MiB", "L2, far: 6 MiB", "DRAM", "600 cycles"}));
 }
 
+TEST(Overview, LabelsALevelWhoseLatencyIsAMedianOverOtherSms) {
+  DrawnRun drawn;
+  drawn.set("l2.latency", Unit::cycles, 214, "l2.by_sm");
+  EXPECT_THAT(labels(chart_named(drawn, "overview")), IsSupersetOf({"L2, near: 3 MiB", "214 cycles"}));
+  const Chart chart = chart_named(drawn, "l2.footprint");
+  EXPECT_THAT(labels(chart), Contains("L2, near: 214 cycles"));
+  EXPECT_EQ(plateau_rule(chart.traces.front(), 214).to.x, 3 * 1024 * 1024);
+}
+
 TEST(Overview, CallsAnUnpartitionedL2JustThat) {
   DrawnRun drawn;
   drawn.table.figures["l2.far_latency"] = Figure::unsupported("one partition");
