@@ -8,6 +8,7 @@
 #include "cacheprobe/errors.hpp"
 #include "cacheprobe/formats.hpp"
 #include "cli/output.hpp"
+#include "formats/layout.hpp"
 
 namespace cacheprobe::cli {
 namespace {
@@ -66,7 +67,7 @@ Run resolve_run(const std::string& name) {
 }
 
 std::string recorded_label(const fs::path& file, Format format) {
-  if (!is_recorded(file) || (format != Format::text && format != Format::markdown)) return "";
+  if (!is_recorded(file) || !for_people(format)) return "";
   return std::string("A recorded run: not measured on this machine.\n") + (format == Format::markdown ? "\n" : "");
 }
 

@@ -49,7 +49,7 @@ Grid as_grid(std::span<const Answer> answers) {
 
 std::string render(std::span<const Answer> answers, Format format) {
   if (format == Format::json) return as_json(answers);
-  if (format != Format::text && format != Format::markdown) return render(as_grid(answers), format);
+  if (!for_people(format)) return render(as_grid(answers), format);
   std::string result;
   for (const Answer& answer : answers) {
     result += (result.empty() ? "" : "\n") + (format == Format::text ? as_text(answer) : as_markdown(answer));

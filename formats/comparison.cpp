@@ -2,22 +2,11 @@
 
 #include "cacheprobe/compare.hpp"
 #include "cacheprobe/formats.hpp"
-#include "formats/escape.hpp"
 #include "formats/layout.hpp"
-#include "formats/numbers.hpp"
 #include "formats/table_parts.hpp"
 
 namespace cacheprobe {
 namespace {
-
-// One fault moves many figures; people need only the largest.
-constexpr std::size_t most_deviations_shown = 5;
-
-bool for_people(Format format) { return format == Format::text || format == Format::markdown; }
-
-std::string paragraph(std::string_view text, Format format) {
-  return format == Format::text ? wrapped(text) : markdown_text(text) + "\n";
-}
 
 std::string comparison_json(std::span<const FigureComparison> comparisons, std::span<const Table> tables,
                             std::span<const std::string> sources) {
@@ -69,35 +58,6 @@ Grid comparison_grid(std::span<const FigureComparison> comparisons, std::size_t 
   return grid;
 }
 
-Cell quantity_cell(double value, Unit unit) { return {rounded(value), quantity_text(value, unit)}; }
-
-Grid outlier_grid(const Fleet& fleet, std::span<const Table> tables, std::span<const std::string> sources,
-                  Format format) {
-  Grid grid{.name = "outliers",
-            .columns = {{"run", "Run"},
-                        {"gpu"},
-                        {"figure", "Figure"},
-                        {"value", "Value", true},
-                        {"typical", "Typical", true},
-                        {"unit"}}};
-  for (const auto& [index, deviations] : fleet.outliers) {
-    const std::size_t shown =
-        for_people(format) ? std::min(deviations.size(), most_deviations_shown) : deviations.size();
-    for (const Deviation& deviation : std::span(deviations).first(shown)) {
-      grid.rows.push_back({{sources[index]},
-                           {tables[index].device.name},
-                           {deviation.figure},
-                           quantity_cell(deviation.value, deviation.unit),
-                           quantity_cell(deviation.typical, deviation.unit),
-                           {std::string(name_of(deviation.unit))}});
-    }
-    if (shown < deviations.size()) {
-      grid.rows.push_back({{sources[index]}, {}, {fmt::format("and {} more", deviations.size() - shown)}, {}, {}, {}});
-    }
-  }
-  return grid;
-}
-
 }  // namespace
 
 std::string render(std::span<const FigureComparison> figures, std::span<const Table> tables,
@@ -107,17 +67,7 @@ std::string render(std::span<const FigureComparison> figures, std::span<const Ta
   if (!for_people(format)) return rows;
   const auto differing = std::ranges::count(figures, true, &FigureComparison::differs);
   return render(legend(tables, sources), format) + '\n' + rows + '\n' +
-         paragraph(fmt::format("Figures that differ by more than their intervals, marked *: {}.", differing), format);
-}
-
-std::string render(const Fleet& fleet, std::span<const Table> tables, std::span<const std::string> sources,
-                   Format format) {
-  const Grid grid = outlier_grid(fleet, tables, sources, format);
-  if (!for_people(format)) return render(grid, format);
-  const std::size_t judged = tables.size() - fleet.alone.size();
-  if (fleet.outliers.empty()) return fmt::format("None of {} runs stands out from those of its model.\n", judged);
-  return fmt::format("{} of {} runs {} out:\n\n{}", fleet.outliers.size(), judged,
-                     fleet.outliers.size() == 1 ? "stands" : "stand", render(grid, format));
+         fmt::format("Figures that differ by more than their intervals, marked with a star: {}.\n", differing);
 }
 
 }  // namespace cacheprobe

@@ -14,7 +14,7 @@ namespace cacheprobe {
 namespace {
 
 // One long cell should not push every other row off the screen.
-constexpr std::size_t widest_padding = 48;
+constexpr std::size_t widest_padding = 72;
 
 using Lines = std::vector<std::vector<std::string>>;
 

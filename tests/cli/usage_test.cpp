@@ -25,6 +25,12 @@ TEST_F(Usage, AMistakeIsStatus2) {
   fails("cacheprobe list --format header", 2, "only `table`");
 }
 
+TEST_F(Usage, AListTakesCommasOrRepeatsAndOtherwiseTheLastValueWins) {
+  fails("cacheprobe probe --only l1,nonsense,l2", 2, "'nonsense'");
+  fails("cacheprobe probe --only nonsense --only l1", 2, "'nonsense'");
+  EXPECT_THAT(succeeds("cacheprobe table first --format json --format csv"), testing::StartsWith("figure,status,"));
+}
+
 TEST_F(Usage, OutputThatGoesNowhereIsStatus1) {
   fails("cacheprobe table first >/dev/full", 1, "stdout: No space left");
   fails("cacheprobe table first >&-", 1, "cannot write the results to stdout");
