@@ -5,6 +5,8 @@ test_sources := $(filter-out $(program_sources) tests/support/% tests/gpu/%,$(wi
 test_names := $(sort $(patsubst tests/%/,test-%,$(dir $(test_sources))))
 test_programs := $(addprefix $(BUILD)/,$(test_names))
 test_libraries := -lgmock -lgtest_main -lgtest
+# Property tests draw the same cases each time; RC_PARAMS=seed=N draws others.
+export RC_PARAMS ?= seed=1
 
 packages.test += $(packages.test-libraries) gnuplot-nox
 $(foreach name,$(test_names),$(eval packages.$(name) += $$(packages.test)))
