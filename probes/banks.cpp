@@ -13,7 +13,7 @@ void probe_banks(Lab& lab) {
     const Bytes stride = to_bytes(x);
     Trial trial =
         warm_chase(Path::shared, {.footprint = warp_lanes * stride, .stride = stride, .order = Order::sequential});
-    for (Step& step : trial.steps) std::get<Walk>(step).lanes = warp_lanes;
+    std::get<Walk>(trial.steps.back()).lanes = warp_lanes;
     return trial;
   });
   lab.keep({.name = "shared.banks",

@@ -26,7 +26,7 @@ void sweep_latency(Lab& lab) {
     const Bytes stride = path == Path::texture_2d ? texture_row : path == Path::shared ? 4_B : Ring::pointer_size;
     curve.series.push_back(sweep(lab, name_of(path), distinct_counts(), [&](double lanes) {
       Trial trial = warm_chase(path, {.footprint = warp_lanes * stride, .stride = stride, .order = Order::sequential});
-      for (Step& step : trial.steps) std::get<Walk>(step).lanes = static_cast<std::uint32_t>(lanes);
+      std::get<Walk>(trial.steps.back()).lanes = static_cast<std::uint32_t>(lanes);
       return trial;
     }));
   }

@@ -18,18 +18,18 @@ Series try_patterns(Lab& lab, const std::string& name, const KnownCache& cache, 
   };
   // First in, first out evicts the oldest ring although it was just used.
   const auto refreshed = [&] {
-    const Ring oldest = cache.ring(lab, 0.4);
+    const Ring oldest = cache.ring(lab, 0.25);
     const Ring stale = cache.ring(lab, 0.5, oldest.end());
     const Ring newest = cache.ring(lab, 0.5, stale.end());
     return Trial{.steps = {walk(oldest, 1), walk(stale, 1), walk(oldest, 1), walk(newest, 1), walk(oldest, 1)}};
   };
   // A policy that counts uses keeps a reused ring through a scan.
   const auto scanned = [&] {
-    const Ring reused = cache.ring(lab, 0.4);
+    const Ring reused = cache.ring(lab, 0.25);
     return Trial{.steps = {walk(reused, 3), walk(cache.ring(lab, 1.5, reused.end()), 1), walk(reused, 1)}};
   };
   // Random replacement keeps a good part of a cycle that is only a little too long.
-  const std::vector<Case> cases{{all_hit, [&] { return cycle(0.4); }},
+  const std::vector<Case> cases{{all_hit, [&] { return cycle(0.25); }},
                                 {"refreshed", refreshed},
                                 {"after a scan", scanned},
                                 {"long cycle", [&] { return cycle(1.5); }},

@@ -11,7 +11,8 @@ namespace {
 // The victim is walked once and the evictor several times, because a cache may favour lines that were reused.
 Trial evict(Lab& lab, const KnownCache& victim, const KnownCache& evictor, std::uint32_t evicting_warp) {
   const Ring held = victim.ring(lab, 0.6);
-  Walk eviction = laps(evictor.path, evictor.ring(lab, 0.9, round_up(held.end(), evictor.line)), 4);
+  const bool same_memory = (victim.path == Path::constant) == (evictor.path == Path::constant);
+  Walk eviction = laps(evictor.path, evictor.ring(lab, 0.9, same_memory ? round_up(held.end(), evictor.line) : 0_B), 4);
   eviction.first_warp = evicting_warp;
   return {.steps = {laps(victim.path, held, 1), eviction, laps(victim.path, held, 1)}, .side_by_side = true};
 }

@@ -31,7 +31,8 @@ std::uint32_t l2_warps(const Lab& lab, const Ring& ring) {
 Trial warm_chase(Path path, const Ring& ring) {
   Walk timed = laps(path, ring, divide_up(least_timed_loads, ring.nodes()));
   ++timed.loads;  // a walk that ends where it began would prove nothing
-  return {.steps = {laps(path, ring, warm_laps), timed}, .side_by_side = true};
+  timed.lead_in = warm_laps * ring.nodes();
+  return {.steps = {timed}, .side_by_side = true};
 }
 
 Walk l2_laps(const Lab& lab, const Ring& ring, std::uint32_t count) {

@@ -18,7 +18,9 @@ Trial crowd(Path path, std::uint64_t nodes, Bytes stride) {
   Trial trial = warm_chase(path, {.footprint = nodes * stride, .stride = stride, .order = Order::sequential});
   // Only hit or miss matters here, and many laps let a random policy settle.
   constexpr std::uint32_t loads = 512;
-  for (Step& step : trial.steps) std::get<Walk>(step).loads = loads + 1;
+  Walk& walk = std::get<Walk>(trial.steps.back());
+  walk.lead_in = loads;
+  walk.loads = loads + 1;
   trial.side_by_side = false;
   return trial;
 }

@@ -16,7 +16,7 @@ constexpr std::uint32_t block_warps = 32;
 enum class Path : std::uint8_t {
   constant,
   shared,
-  l1,  // ld.ca
+  l1,  // a plain load
   read_only,
   texture,
   texture_2d,  // an array with rows of `texture_row` bytes
@@ -63,6 +63,8 @@ struct Walk {
   std::uint32_t first_warp = 0;  // which of the block's warps is the first to walk
   std::uint32_t lanes = 1;
   bool time_each_load = false;  // one warp on Path::l2 only
+  std::uint32_t lead_in =
+      0;  // untimed loads first; unlike a step of their own, nothing comes between them and the rest
 
   [[nodiscard]] constexpr std::uint64_t start_of(std::uint32_t warp) const {
     return start + std::uint64_t{warp} * ring.nodes() / warps;
@@ -108,6 +110,8 @@ struct Window {
   Bytes size{};
   double hit_ratio = 1;
 };
+
+constexpr std::size_t most_steps_a_launch = 8;
 
 // Steps in order, on memory of their own. Every ring is linked before the first step, which leaves L2 in an unknown
 // state, with nothing persisting. Steps on the SM share a launch; a stream on other SMs ends it.

@@ -24,7 +24,7 @@ __device__ __forceinline__ bool walk_until_all_reach(std::uint32_t* counter, con
   atomicAdd(counter, 1);
   for (std::uint32_t lap = 0; lap < most_waiting_laps; ++lap) {
     if (all_reached(counter, arguments.walkers)) return true;
-    timed_walk<std::uint32_t>(arguments.lane, arguments.nodes, FollowConstant{bank});
+    timed_walk<std::uint32_t>(arguments.lane, 0, arguments.nodes, FollowConstant{bank});
   }
   return false;
 }
@@ -42,10 +42,10 @@ __global__ void walk_bank(const BankArguments arguments) {  // NOLINT(misc-defin
       return;
     }
   }
-  timed_walk<std::uint32_t>(arguments.lane, 2 * arguments.nodes, FollowConstant{bank});
+  timed_walk<std::uint32_t>(arguments.lane, 0, 2 * arguments.nodes, FollowConstant{bank});
   if (!walk_until_all_reach(&gate->warmed, arguments)) return;
   // One load more than a lap, so that the walk does not end where it began.
-  timed_walk<std::uint32_t>(arguments.lane, arguments.nodes + 1, FollowConstant{bank});
+  timed_walk<std::uint32_t>(arguments.lane, 0, arguments.nodes + 1, FollowConstant{bank});
   const LaneRecord timed = read_uncached(arguments.lane);
   if (!walk_until_all_reach(&gate->timed, arguments)) return;
   arguments.lane->cycles = timed.cycles;

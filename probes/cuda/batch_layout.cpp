@@ -27,6 +27,7 @@ class SeatLayout {
       order.kind = StepKind::walk;
       order.walk = {.first_lane = narrow(receipt.first_lanes.back()),
                     .first_load = narrow(receipt.first_load),
+                    .lead_in = piece.lead_in,
                     .loads = piece.loads,
                     .warps = piece.warps,
                     .first_warp = piece.first_warp,
@@ -81,6 +82,8 @@ class SeatLayout {
   // Turns the steps gathered so far into a job. A later seat joins the first one's launch.
   void end_launch() {
     if (first_step_ == batch_->steps.size()) return;
+    if (batch_->steps.size() - first_step_ > most_steps_a_launch)
+      throw std::logic_error{"too many steps for one launch"};
     const std::size_t job = batch_->jobs.add({narrow(first_step_), narrow(batch_->steps.size() - first_step_),
                                               static_cast<std::uint32_t>(seat_.sm), JobState::waiting});
     batch_->receipts[seat_.trial].jobs.push_back(job);

@@ -23,7 +23,8 @@ Timing read_walk(const Batch& batch, const Walk& walk, const Receipt& receipt, s
   for (std::size_t p = 0; p < pieces.size(); ++p) {
     for (std::uint32_t i = 0; i < walk.warps * walk.lanes; ++i) {
       const LaneRecord& lane = batch.lanes[receipt.first_lanes[p] + i];
-      const std::uint64_t end = pieces[p].start_of(i / walk.lanes) + i % walk.lanes + pieces[p].loads;
+      const std::uint64_t end =
+          pieces[p].start_of(i / walk.lanes) + i % walk.lanes + pieces[p].lead_in + pieces[p].loads;
       require_end(lane.node, node_value(walk.path, origin, walk.ring.address_at(end)));
       interrupted |= was_interrupted(lane);
       cycles += static_cast<double>(lane.cycles);

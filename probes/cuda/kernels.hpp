@@ -58,6 +58,7 @@ struct StreamOrder {
 struct WalkOrder {
   std::uint32_t first_lane;  // among the launch's lane records
   std::uint32_t first_load;  // among its times of single loads
+  std::uint32_t lead_in;
   std::uint32_t loads;
   std::uint32_t warps;
   std::uint32_t first_warp;

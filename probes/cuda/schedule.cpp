@@ -8,8 +8,8 @@
 namespace cacheprobe::cuda {
 namespace {
 
-// At 1,000 cycles a load and 1 GHz, this many take 33 ms.
-constexpr std::uint32_t most_l2_loads_a_launch = 32768;
+// At 1,000 cycles a load and 1 GHz, this many take 66 ms.
+constexpr std::uint32_t most_l2_loads_a_launch = 65536;
 
 // Trials that run together take at most this part of L2, so that all of them still hit there.
 constexpr std::uint64_t l2_parts = 4;
@@ -71,7 +71,8 @@ std::vector<Sitting> schedule(std::span<const Trial> trials, const Device& devic
 }
 
 std::vector<Walk> split_for_watchdog(const Walk& walk) {
-  if (walk.path != Path::l2 || walk.time_each_load || walk.loads <= most_l2_loads_a_launch) return {walk};
+  if (walk.path != Path::l2 || walk.time_each_load || walk.lead_in > 0 || walk.loads <= most_l2_loads_a_launch)
+    return {walk};
   std::vector<Walk> pieces;
   for (std::uint32_t done = 0; done < walk.loads; done += most_l2_loads_a_launch) {
     Walk& piece = pieces.emplace_back(walk);

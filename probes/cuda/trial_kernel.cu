@@ -46,23 +46,23 @@ __device__ __forceinline__ void walk(const WalkOrder& order, const TrialArgument
 
   switch (order.path) {
     case Path::constant:
-      return timed_walk<std::uint32_t>(lane, order.loads, FollowConstant{bank});
+      return timed_walk<std::uint32_t>(lane, order.lead_in, order.loads, FollowConstant{bank});
     case Path::shared:
       leave_node(lane, read_uncached(&lane->node) + origin);
-      timed_walk<std::uint32_t>(lane, order.loads, FollowShared{});
+      timed_walk<std::uint32_t>(lane, order.lead_in, order.loads, FollowShared{});
       return leave_node(lane, read_uncached(&lane->node) - origin);
     case Path::l1:
-      return timed_walk<std::uint64_t>(lane, order.loads, FollowPointer<Path::l1>{});
+      return timed_walk<std::uint64_t>(lane, order.lead_in, order.loads, FollowPointer<Path::l1>{});
     case Path::read_only:
-      return timed_walk<std::uint64_t>(lane, order.loads, FollowPointer<Path::read_only>{});
+      return timed_walk<std::uint64_t>(lane, order.lead_in, order.loads, FollowPointer<Path::read_only>{});
     case Path::texture:
-      return timed_walk<std::uint32_t>(lane, order.loads, FollowTexture{arguments.texture});
+      return timed_walk<std::uint32_t>(lane, order.lead_in, order.loads, FollowTexture{arguments.texture});
     case Path::texture_2d:
-      return timed_walk<std::uint64_t>(lane, order.loads, FollowTexture2d{arguments.texture_2d});
+      return timed_walk<std::uint64_t>(lane, order.lead_in, order.loads, FollowTexture2d{arguments.texture_2d});
     case Path::l2:
-      return timed_walk<std::uint64_t>(lane, order.loads, FollowPointer<Path::l2>{});
+      return timed_walk<std::uint64_t>(lane, order.lead_in, order.loads, FollowPointer<Path::l2>{});
     case Path::annotated:
-      return timed_walk<std::uint64_t>(lane, order.loads, FollowPointer<Path::annotated>{});
+      return timed_walk<std::uint64_t>(lane, order.lead_in, order.loads, FollowPointer<Path::annotated>{});
   }
 }
 
@@ -78,6 +78,36 @@ __device__ __forceinline__ void rewrite(const RewriteOrder& order) {
     asm volatile("st.global.u64 [%0], %1;" ::"l"(word), "l"(link) : "memory");
   }
 }
+
+// A launch's orders, a word in each lane's registers. Every load in flight takes a line of L1, whatever its hint, so
+// 32 warps that fetched each order in its turn would evict what the step before had warmed.
+class Orders {
+ public:
+  __device__ __forceinline__ Orders(const StepOrder* steps, std::uint32_t count) {
+    const std::uint32_t word = min(threadIdx.x % warp_lanes, word_count - 1);
+#pragma unroll
+    for (std::uint32_t i = 0; i < most_steps_a_launch; ++i) {
+      words_[i] = i < count ? __ldcg(reinterpret_cast<const std::uint32_t*>(steps + i) + word) : 0;
+    }
+  }
+
+  __device__ __forceinline__ StepOrder take() {
+    std::uint32_t words[word_count];  // NOLINT(*-avoid-c-arrays): must stay in registers
+#pragma unroll
+    for (std::uint32_t i = 0; i < word_count; ++i) words[i] = __shfl_sync(~0U, words_[0], static_cast<int>(i));
+#pragma unroll
+    for (std::uint32_t i = 1; i < most_steps_a_launch; ++i) words_[i - 1] = words_[i];
+    StepOrder order;
+    memcpy(&order, words, sizeof(order));
+    return order;
+  }
+
+ private:
+  static constexpr std::uint32_t word_count = sizeof(StepOrder) / sizeof(std::uint32_t);
+  static_assert(word_count <= warp_lanes);
+
+  std::uint32_t words_[most_steps_a_launch];  // NOLINT(*-avoid-c-arrays): must stay in registers
+};
 
 // The job for this SM, if there is one and no other block has taken it.
 __device__ __forceinline__ Job* claim_job(const TrialArguments& arguments, std::uint32_t sm) {
@@ -98,15 +128,16 @@ __global__ void __launch_bounds__(block_threads, 1) run_trials(const TrialArgume
 
   record_start(arguments.record);
   const Job job = read_uncached(claimed);
+  Orders orders{arguments.steps + job.first_step, job.step_count};
   std::uint32_t sum = 0;
 #pragma unroll 1
   for (std::uint32_t i = 0; i < job.step_count; ++i) {
-    const StepOrder* const step = arguments.steps + job.first_step + i;
-    const auto kind = static_cast<StepKind>(__ldcg(reinterpret_cast<const unsigned char*>(&step->kind)));
-    if (kind == StepKind::walk) walk(read_uncached(&step->walk), arguments);
+    const StepOrder step = orders.take();
+    __syncthreads();
+    if (step.kind == StepKind::walk) walk(step.walk, arguments);
     // One load a thread at a time: more in flight would take up L1's lines, whatever the hint.
-    if (kind == StepKind::stream) sum += stream<1>(read_uncached(&step->stream), threadIdx.x, block_threads);
-    if (kind == StepKind::rewrite) rewrite(read_uncached(&step->rewrite));
+    if (step.kind == StepKind::stream) sum += stream<1>(step.stream, threadIdx.x, block_threads);
+    if (step.kind == StepKind::rewrite) rewrite(step.rewrite);
     __syncthreads();
   }
   add_to_checksum(&arguments.record->stream_checksum, sum);

@@ -10,23 +10,34 @@ __device__ __forceinline__ void leave_node(LaneRecord* lane, std::uint64_t node)
   asm volatile("st.global.cg.u64 [%0], %1;" ::"l"(&lane->node), "l"(node) : "memory");
 }
 
-// The one timed loop. `follow` loads a node's successor, and does no other work.
+// The same wait with no access to memory, which would take a line of a full L1. No node is all ones.
+__device__ __forceinline__ void wait_for(std::uint32_t node) {
+  asm volatile("{ .reg .pred bad; setp.eq.u32 bad, %0, 0xffffffff; @bad trap; }" ::"r"(node) : "memory");
+}
+
+// The one timed loop. `follow` loads a node's successor, and does no other work. The lead-in goes through the same
+// code, and so fetches its instructions.
 template <typename Node, typename Follow>
-__device__ __forceinline__ void timed_walk(LaneRecord* lane, std::uint32_t loads, Follow follow) {
-  auto node = static_cast<Node>(read_uncached(&lane->node));
+__device__ __forceinline__ void timed_walk(LaneRecord* lane, std::uint32_t lead_in, std::uint32_t loads,
+                                           Follow follow) {
+  auto node = static_cast<Node>(__ldcg(&lane->node));
   std::uint32_t slowest_chunk = 0;
-  leave_node(lane, node);
-  const std::uint64_t start = cycles_now();
-  auto chunk_start = static_cast<std::uint32_t>(start);
+  std::uint64_t start = 0;
 #pragma unroll 1
-  while (loads > 0) {
-    const std::uint32_t chunk = min(loads, loads_per_chunk);
-    loads -= chunk;
+  for (std::uint32_t stage = 0; stage < 2; ++stage) {
+    wait_for(static_cast<std::uint32_t>(node));
+    start = cycles_now();
+    auto chunk_start = static_cast<std::uint32_t>(start);
+#pragma unroll 1
+    for (std::uint32_t left = stage == 0 ? lead_in : loads; left > 0;) {
+      const std::uint32_t chunk = min(left, loads_per_chunk);
+      left -= chunk;
 #pragma unroll 8
-    for (std::uint32_t i = 0; i < chunk; ++i) node = follow(node);
-    const std::uint32_t now = short_cycles_now();
-    slowest_chunk = max(slowest_chunk, now - chunk_start);
-    chunk_start = now;
+      for (std::uint32_t i = 0; i < chunk; ++i) node = follow(node);
+      const std::uint32_t now = short_cycles_now();
+      slowest_chunk = max(slowest_chunk, now - chunk_start);
+      chunk_start = now;
+    }
   }
   leave_node(lane, node);
   const std::uint64_t end = cycles_now();

@@ -24,8 +24,8 @@ class Plant:
 
 
 PLANTS = (
-    Plant("a dead load", "run_trials", r"ld\.global\.ca\.u64 %rd\d+, (\[.*?\]);",
-          r"{ .reg .u64 unused; ld.global.ca.u64 unused, \1; }", "no walk times 'load ca'"),
+    Plant("a dead load", "run_trials", r"ld\.global\.u64 %rd\d+, (\[.*?\]);",
+          r"{ .reg .u64 unused; ld.global.u64 unused, \1; }", "no walk times 'load plain'"),
     Plant("a walk on the wrong path", "run_trials", r"ld\.global\.nc\.u64", "ld.global.cg.u64",
           "no walk times 'load nc'"),
     Plant("arithmetic in a chain", "run_trials", r"ld\.shared\.u32 (%r\d+), .*?;", r"\g<0> xor.b32 \1, \1, 4;",

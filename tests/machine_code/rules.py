@@ -13,7 +13,7 @@ HEADERS = Path(__file__).parents[2] / "include" / "cacheprobe"
 FIRST_WITH_L2_HINTS = 80
 
 # The access that each enumerator of Path, Hint and Placement stands for. One that is missing here is an error.
-PATHS = {"constant": "load constant", "shared": "load shared", "l1": "load ca", "read_only": "load nc",
+PATHS = {"constant": "load constant", "shared": "load shared", "l1": "load plain", "read_only": "load nc",
          "texture": "load texture", "texture_2d": "load texture_2d", "l2": "load cg", "annotated": "load persisting"}
 HINTS = {"plain": "load plain", "read_only": "load nc", "cg": "load cg", "cs": "load evict_first", "lu": "load lu",
          "cv": "load cv", "no_allocate": "load no_allocate", "evict_first": "load evict_first",

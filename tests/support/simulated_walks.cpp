@@ -100,6 +100,8 @@ Timing walk(Hierarchy& hierarchy, const Walk& walk, const Route& route) {
     return cycles;
   };
 
+  run(walk.lead_in);
+  timing.each_load.clear();
   double total = 0;
   for (std::uint64_t left = walk.loads; left > 0;) {
     const std::uint64_t loads = std::min<std::uint64_t>(left, route.size());
