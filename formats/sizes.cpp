@@ -1,13 +1,12 @@
 #include "cacheprobe/sizes.hpp"
 
 #include <array>
-#include <boost/algorithm/string/case_conv.hpp>
 #include <charconv>
 #include <cmath>
-#include <locale>
 #include <string>
 
 #include "cacheprobe/errors.hpp"
+#include "formats/lower_case.hpp"
 
 namespace cacheprobe {
 namespace {
@@ -40,7 +39,7 @@ std::string_view trimmed(std::string_view text) {
 }  // namespace
 
 std::optional<Bytes> size_unit(std::string_view word) {
-  const std::string lower = boost::to_lower_copy(std::string{word}, std::locale::classic());
+  const std::string lower = lower_case(word);
   std::string_view stem = lower;
   for (const std::string_view ending : {"bytes", "byte", "b"}) {
     if (!stem.ends_with(ending)) continue;

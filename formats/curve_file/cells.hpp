@@ -4,6 +4,8 @@
 #include <string>
 #include <string_view>
 
+#include "formats/lower_case.hpp"
+
 namespace cacheprobe::curve_file {
 
 // A cell such as "33.5", "1,024 KiB" or "3,3e1". Which mark is the decimal one is for its column to settle, so it keeps
@@ -29,6 +31,5 @@ bool is_bare_number(std::string_view cell);
 
 // Without the blanks at either end, no-break spaces among them.
 std::string_view trimmed(std::string_view text);
-std::string lower_case(std::string_view text);
 
 }  // namespace cacheprobe::curve_file
