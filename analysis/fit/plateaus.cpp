@@ -24,6 +24,11 @@ constexpr double step_standard_errors = 6;
 constexpr double least_climb = 0.04;
 constexpr double climb_deviations = 2.5;
 
+// A few crowded sets overflow early and make a low shelf before the edge. A cache's step is either a larger share of
+// the latency below it, or of the step after it.
+constexpr double highest_shelf_over_latency = 0.5;
+constexpr double highest_shelf_over_next_step = 0.1;
+
 // A plateau that the start of the curve cuts short shows only by being flat: this many samples within this share.
 constexpr std::size_t fewest_opening_samples = 3;
 constexpr double opening_band = 0.05;
@@ -104,6 +109,17 @@ bool is_step(Stretch below, Stretch above, double noise) {
   return step > greatest_drift * from.rising || climbs(below.back(), above.front(), noise);
 }
 
+void drop_shelves(std::vector<Stretch>& plateaus, const Sample& end) {
+  for (std::size_t i = plateaus.size(); i-- > 1;) {
+    const double below = centre(plateaus[i - 1]).rising;
+    const double shelf = centre(plateaus[i]).rising;
+    const double above = i + 1 < plateaus.size() ? centre(plateaus[i + 1]).rising : end.rising;
+    if (shelf - below < std::min(highest_shelf_over_latency * below, highest_shelf_over_next_step * (above - shelf))) {
+      plateaus.erase(plateaus.begin() + static_cast<std::ptrdiff_t>(i));
+    }
+  }
+}
+
 }  // namespace
 
 std::vector<Stretch> find_plateaus(Stretch profile) {
@@ -120,6 +136,7 @@ std::vector<Stretch> find_plateaus(Stretch profile) {
       plateaus.back() = through(plateaus.back().front(), flat.back());
     }
   }
+  if (profile.size() > 1) drop_shelves(plateaus, profile[profile.size() - 2]);  // the last could be an outlier
   return plateaus;
 }
 

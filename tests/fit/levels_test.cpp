@@ -68,6 +68,13 @@ TEST(Levels, ShelvesAndDipsOnTheWayUpAreOneEdge) {
   EXPECT_THAT(onsets(ragged), ElementsAre(116));
 }
 
+TEST(Levels, ALowShelfAtTheFootOfAnEdgeIsPartOfIt) {
+  EXPECT_THAT(onsets(through({{8, 42}, {94, 42}, {100, 53}, {180, 53}, {270, 283}, {600, 283}}, 1.1)), ElementsAre(94));
+  // As low beside the next step, but three times the latency below it.
+  EXPECT_THAT(onsets(through({{8, 4}, {94, 4}, {100, 12}, {180, 12}, {270, 283}, {600, 283}}, 1.1)),
+              ElementsAre(94, 180));
+}
+
 TEST(Levels, APartitionedCacheHasTwoEdges) {
   const auto points = through({{1, 279}, {23, 279}, {30, 524}, {48, 524}, {55, 683}, {200, 683}}, 1.17);
   EXPECT_THAT(onsets(points), ElementsAre(23, 48));
