@@ -102,6 +102,15 @@ Positions finest_if_same(const Sheet& sheet, const Columns& columns, const Posit
                                           what, listed(columns, among)));
 }
 
+void refuse_rates(const Sheet& sheet, const Columns& columns, const Positions& among) {
+  for (const std::size_t column : among) {
+    if (!names_a_rate(columns.headings[column])) continue;
+    throw Fault(
+        sheet.body.front().line,
+        columns.describe(column) + " is a rate; if another column holds a latency, name it with --latency-column");
+  }
+}
+
 std::optional<std::size_t> series_column(const Sheet& sheet, const Columns& columns) {
   for (std::size_t column = 0; column < columns.headings.size(); ++column) {
     if (column == columns.size || column == columns.latency) continue;
@@ -150,7 +159,10 @@ Columns choose_columns(const Sheet& sheet, const CurveHints& hints) {
   if (sizes.empty()) sizes = numeric;
   if (latencies.size() == 1) std::erase(sizes, latencies[0]);
   if (sizes.size() != 1) refuse(sheet, columns, "size", sizes);
-  if (latencies.empty()) latencies = numeric;
+  if (latencies.empty()) {
+    refuse_rates(sheet, columns, numeric);
+    latencies = numeric;
+  }
   std::erase(latencies, sizes[0]);
   if (latencies.size() != 1) refuse(sheet, columns, "latency", latencies);
 

@@ -109,9 +109,16 @@ std::vector<std::string> find_headings(const Sheet& sheet) {
   return found;
 }
 
+bool names_a_rate(std::string_view heading) {
+  const Texts words = words_of(heading);
+  return has_any(words, {"bandwidth", "throughput", "gbps"}) || (size_unit_in(heading) && has_any(words, {"s", "sec"}));
+}
+
+bool names_a_stride(std::string_view heading) { return has_any(words_of(heading), {"stride"}); }
+
 int size_rank(std::string_view heading) {
   const Texts words = words_of(heading);
-  if (has_any(words, {"latency", "bandwidth", "s", "sec"}) || latency_unit_in(heading)) return 0;
+  if (has_any(words, {"latency"}) || names_a_rate(heading) || latency_unit_in(heading)) return 0;
   const bool has_unit = size_unit_in(heading).has_value();
   if (has_any(words, {"stride", "line", "block", "page", "step", "element", "carveout"})) return has_unit ? 1 : 0;
   if (has_any(words, {"size", "sizes", "footprint", "working", "workingset", "array", "buffer", "region"})) return 3;
@@ -123,7 +130,8 @@ int latency_rank(std::string_view heading) {
   const auto unit = latency_unit_in(heading);
   const bool named = has_any(words, {"latency", "latencies", "lat"});
   const bool typical = has_any(words, {"median", "mean", "avg", "average"});
-  if (size_rank(heading) > 0 || !(named || unit || typical || has_any(words, {"time"}))) return 0;
+  if (size_rank(heading) > 0 || names_a_rate(heading) || !(named || unit || typical || has_any(words, {"time"})))
+    return 0;
   if (has_any(words, {"min", "max", "std", "stdev", "stddev", "sd", "error", "total", "p5", "p95", "p99"})) return 1;
   // Cycles before nanoseconds, and those before the milliseconds that a whole walk takes.
   const int by_unit = !unit ? 0 : static_cast<int>(unit->base == "cycles") + static_cast<int>(unit->multiple == 1);

@@ -18,6 +18,10 @@ std::vector<std::string> find_headings(const Sheet& sheet);
 int size_rank(std::string_view heading);
 int latency_rank(std::string_view heading);
 
+// Quantities that look like a curve's, but whose steps are no capacities.
+bool names_a_rate(std::string_view heading);
+bool names_a_stride(std::string_view heading);
+
 std::optional<Bytes> size_unit_in(std::string_view heading);
 std::optional<LatencyUnit> latency_unit_in(std::string_view heading);
 

@@ -127,6 +127,9 @@ ImportedCurve gather_points(Records records, const Columns& columns, char delimi
                   size_text(to_bytes(measured.front().size)), size_text(to_bytes(measured.back().size)),
                   columns.describe(columns.size), stated || in_cells ? "" : ", taken as bytes",
                   columns.describe(columns.latency), columns.timed_loads ? " on, averaged" : ""));
+  if (names_a_stride(columns.headings[columns.size])) {
+    imported.notes.emplace_back("warning: the sizes are strides, so the edges are not capacities");
+  }
   if (std::ranges::any_of(imported.curve.series, repeats_disagree)) {
     imported.notes.emplace_back(
         "warning: rows of one size disagree widely; if they are different curves, tell them apart in a column headed "

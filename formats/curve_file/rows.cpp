@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <new>
 #include <utility>
 
@@ -15,6 +16,12 @@ namespace {
 
 // libcsv grows its buffer by this much at a time, so its own 128 bytes would make one huge cell slow.
 constexpr Bytes buffer_step = 1_MiB;
+
+bool is_comment(std::string_view line) {
+  constexpr std::array spreadsheet_errors{"#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!"};
+  return line.starts_with('#') &&
+         std::ranges::none_of(spreadsheet_errors, [&](auto error) { return line.starts_with(error); });
+}
 
 }  // namespace
 
@@ -62,7 +69,7 @@ void RowReader::feed(std::string_view line) {
 std::optional<Row> RowReader::next() {
   while (!unread_.empty()) {
     std::string_view line = take_line(unread_);
-    const bool comment = trimmed(line).starts_with('#');
+    const bool comment = is_comment(trimmed(line));
     // A "#" that fills a cell is the heading of a column of row numbers.
     const bool heading = delimiter_ != ' ' && line.size() > 1 && line[1] == delimiter_;
     if (comment && !heading) line.remove_prefix(line.find('#') + 1);

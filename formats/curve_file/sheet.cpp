@@ -61,15 +61,15 @@ Split split_at(std::string_view text, char delimiter) {
 }
 
 std::vector<bool> numeric_columns(const std::vector<Row>& body) {
-  std::vector<int> majority;
+  std::vector<int> votes;
   for (const Row& row : body) {
-    majority.resize(std::max(majority.size(), row.cells.size()));
+    votes.resize(std::max(votes.size(), row.cells.size()));
     for (std::size_t column = 0; column < row.cells.size(); ++column) {
-      if (!row.cells[column].empty()) majority[column] += read_number(row.cells[column]) ? 1 : -1;
+      if (!row.cells[column].empty()) votes[column] += read_number(row.cells[column]) ? 2 : -1;
     }
   }
-  std::vector<bool> numeric(majority.size());
-  std::transform(majority.begin(), majority.end(), numeric.begin(), [](int lead) { return lead > 0; });
+  std::vector<bool> numeric(votes.size());
+  std::transform(votes.begin(), votes.end(), numeric.begin(), [](int lead) { return lead > 0; });
   return numeric;
 }
 

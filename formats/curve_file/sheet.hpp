@@ -13,7 +13,7 @@ struct Sheet {
   char delimiter = ',';
   std::vector<Row> preamble{};  // titles, comments and headings
   std::vector<Row> body{};      // the first rows of figures; never empty
-  std::vector<bool> numeric{};  // for each column of the body, whether most of its cells are numbers
+  std::vector<bool> numeric{};  // for each column of the body, whether over a third of its cells are numbers
 };
 
 // Splits the text at whichever delimiter gives the most rows of figures.

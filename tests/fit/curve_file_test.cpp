@@ -124,8 +124,8 @@ TEST(CurveFile, LabelsOverTheSameSizesAreSeries) {
 }
 
 TEST(CurveFile, SaysWhatItLeftOutOrDoubts) {
-  const auto notes = parse_curve("size,ns\n512,5\n512,90\n1024,\n4096,5\n4096,99\nTotal,199\n", "").notes;
-  for (const char* note : {"taken as bytes", "no latency: 1, from line 4", "line 7", "disagree"}) {
+  const auto notes = parse_curve("stride size,ns\n512,5\n512,90\n1024,\n4096,5\n4096,99\nTotal,199\n", "").notes;
+  for (const char* note : {"taken as bytes", "no latency: 1, from line 4", "line 7", "disagree", "strides"}) {
     EXPECT_THAT(notes, Contains(HasSubstr(note)));
   }
 }
@@ -147,6 +147,9 @@ TEST(CurveFile, AFaultNamesTheFileTheLineAndTheCause) {
       {"line 4: column 1 has '2O48'", head + "1024,33\n2O48,33\n"},
       {"line 3: column 1 has 'next run'", head + "next run\n2048,33\n"},
       {"line 3: column 2 has '9 ns' where a latency in cycles", head + "1024,9 ns\n2048,33\n"},
+      {"line 3: column 1 has '#REF!'", head + "#REF!,33\n"},
+      {"column 2 ('GB/s') is a rate", "bytes,GB/s\n512,900\n1024,400\n"},
+      {"is a rate", "bytes,throughput_lookups_ns\n512,900\n1024,400\n"},
       {"line 3: a size of -4 bytes", head + "-4,33\n"},
       {"line 3: a latency of 0", head + "1024,0\n"},
       {"line 3: a quote opens", head + "\"1024,33\n2048,33\n"},

@@ -1,0 +1,39 @@
+#include "tests/cli/stored_runs.hpp"
+#include "tests/support/drawn_curves.hpp"
+
+namespace cacheprobe {
+namespace {
+
+using testing::HasSubstr;
+
+class Fit : public StoredRuns {
+ protected:
+  Fit() {
+    const drawn::Hierarchy gpu{{33, 250}, {131072}, drawn::cliff};
+    write_file(*this / "curve.csv", drawn::as_csv(gpu.sweep(1024, 1048576, 2)));
+  }
+};
+
+TEST_F(Fit, PrintsALevelForEachPlateau) {
+  const std::string json = succeeds("cacheprobe fit curve.csv --format json");
+  EXPECT_THAT(json, HasSubstr(R"({"latency": 33, "capacity": 131072, "low": 131072, "high": 262144,)"));
+  EXPECT_THAT(json, HasSubstr(R"({"latency": 250, "capacity": null,)"));
+}
+
+TEST_F(Fit, ACurveWithNoEdgeIsNoFailure) {
+  EXPECT_THAT(succeeds("head -n 6 curve.csv | cacheprobe fit /dev/stdin"), HasSubstr("no edge up to 16 KiB"));
+}
+
+TEST_F(Fit, PlotsUnderOut) {
+  EXPECT_THAT(succeeds("cacheprobe fit curve.csv --out plot >/dev/null; cat plot/fit.svg"),
+              HasSubstr("Capacity 128 KiB"));
+}
+
+TEST_F(Fit, ABadFileIsStatus2) {
+  fails("cacheprobe fit absent.csv", 2, "absent.csv");
+  fails("echo 2097152,slow >>curve.csv; cacheprobe fit curve.csv", 2, "curve.csv: line 13: column 2 has 'slow'");
+  fails("truncate -s 65M huge.csv; cacheprobe fit huge.csv", 2, "the limit is 64 MiB");
+}
+
+}  // namespace
+}  // namespace cacheprobe
