@@ -20,15 +20,6 @@ Figure sms_sharing(const Curve& curve) {
   return exactly(Unit::count, sharing);
 }
 
-// The slowest arrangement at the largest footprint misses on every load.
-Figure miss_penalty(const Findings& findings, const Curve& curve) {
-  const Point& largest = curve.series.back().points.back();
-  constexpr double all_missing = 1.4;
-  if (largest.x < all_missing * findings.figure("constant_l15.capacity").value)
-    throw Unknown{"the banks do not overflow the cache by enough"};
-  return difference(typical(Unit::cycles, largest), findings.figure("constant_l15.latency"));
-}
-
 }  // namespace
 
 void analyse_constant_banks(Findings& findings) {
@@ -37,13 +28,11 @@ void analyse_constant_banks(Findings& findings) {
   // Without this curve the bound from one bank stands.
   const Curve* const banks = findings.find_curve("constant_l15.banks");
   if (banks == nullptr || banks->series.empty()) return;
-  const auto level = [](const Curve& curve) {
-    return Level{.span = {0, curve.series.back().points.back().x}, .edge = find_bank_edge(curve)};
-  };
-  findings.infer("constant_l15.capacity", banks->name, [&](const Curve& curve) { return capacity_of(level(curve)); });
-  findings.infer("constant_l15.half_miss", banks->name, [&](const Curve& curve) { return half_miss_of(level(curve)); });
-  findings.infer("constant_l15.miss_penalty", banks->name,
-                 [&](const Curve& curve) { return miss_penalty(findings, curve); });
+  findings.infer("constant_l15.capacity", banks->name, [](const Curve& curve) {
+    const std::optional<Edge> edge = find_bank_edge(curve);
+    if (!edge) return Figure::at_least(Unit::bytes, curve.series.back().points.back().x, "no rise within the sweep");
+    return Figure::measured(Unit::bytes, edge->onset, edge->interval);
+  });
 }
 
 }  // namespace cacheprobe::analysis

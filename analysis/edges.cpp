@@ -86,16 +86,19 @@ std::optional<Edge> find_bank_edge(const Curve& by_total_size) {
 
   // Walks that share an SM hold each other up a little, so the usual 2% is too fine.
   constexpr double hitting = 0.05;
+  constexpr double clearly_missing = 0.25;
   Edge edge{};
   bool all_hit_so_far = true;
+  double last_doubtful = 0;
   for (const auto& [size, range] : latencies) {
     all_hit_so_far = all_hit_so_far && range.high < hit + hitting * rise;
     if (all_hit_so_far) edge.interval.low = size;
     if (range.low < hit + hitting * rise) edge.onset = size;
-    if (range.low < hit + rise / 2) edge.half_miss_interval.low = size;
+    if (range.low < hit + clearly_missing * rise) last_doubtful = size;
   }
-  edge.half_miss = edge.half_miss_interval.high = edge.interval.high =
-      latencies.upper_bound(edge.half_miss_interval.low)->first;
+  const auto beyond = latencies.upper_bound(last_doubtful);
+  if (beyond == latencies.end()) return std::nullopt;
+  edge.interval.high = beyond->first;
   return edge;
 }
 

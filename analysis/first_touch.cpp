@@ -27,6 +27,15 @@ void analyse_first_touch(Findings& findings) {
     });
   };
   read("constant_l1.first_read_latency", Path::constant, "after a launch");
+  // Where one walk cannot overflow the L1.5, the first read in a launch shows what a miss costs.
+  if (!findings.has_value("constant_l15.miss_penalty")) {
+    findings.infer("constant_l15.miss_penalty", curve_name, [&](const Curve&) {
+      const Figure& hit = findings.figure("constant_l15.latency");
+      const Figure penalty = difference(findings.figure("constant_l1.first_read_latency"), hit);
+      if (penalty.value < hit.value / 4) throw Unknown{"the L1.5 keeps its data from one launch to the next"};
+      return penalty;
+    });
+  }
   for (const SmCache& cache : first_caches) {
     const std::string prefix = "first_touch." + name_of(cache.path);
     read(prefix + ".evicted", cache.path, "evicted");

@@ -40,9 +40,9 @@ Series sweep_capacity(Lab& lab, const Setting& setting) {
     trial.steps.insert(trial.steps.end(), {by_all, l2_glance(lab, ring)});
     return trial;
   };
-  Series series =
-      sweep(lab, size_text(setting.set_aside.request) + ", " + setting.state(), geometric(l2 / 32, l2, 1.4, line), at);
-  refine(lab, series, at, {.step = line, .precision = 0.04, .points_a_round = 2});
+  Series series = sweep(lab, size_text(setting.set_aside.request) + ", " + setting.state(),
+                        geometric(l2 / 32, scaled(l2, 1.3), 1.3, line), at);
+  refine(lab, series, at, {.step = line, .precision = 0.02, .points_a_round = 2});
   series.parameters = {{"request", setting.set_aside.request.as_double()},
                        {"set_aside", setting.set_aside.grant.as_double()},
                        {"full", setting.full ? 1 : 0}};

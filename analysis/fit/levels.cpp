@@ -18,6 +18,8 @@ using fit::Stretch;
 // Three rather than two, because the scatter is itself estimated from few samples.
 constexpr double interval_standard_errors = 3;
 
+constexpr double same_latency = 1.01;
+
 Interval footprints(Stretch stretch) { return {stretch.front().footprint, stretch.back().footprint}; }
 
 // A plateau that slopes has no one latency, so the interval takes in both its ends.
@@ -54,7 +56,12 @@ std::vector<Level> find_levels(std::span<const Point> points) {
     lines.push_back(fit::fit_line(steady));
     levels.push_back(plateau_level(plateau, steady, lines.back()));
   }
-  if (fit::ends_climbing(profile, plateaus.back())) levels.push_back(unfinished_level(profile));
+  if (fit::ends_climbing(profile, plateaus.back())) {
+    levels.push_back(unfinished_level(profile));
+  } else {
+    // The last samples may be too few to make a window of their own, and still lie on the plateau.
+    levels.back().span.high = fit::last_within(profile, plateaus.back().back().rising * same_latency).footprint;
+  }
 
   for (std::size_t i = 0; i + 1 < levels.size(); ++i) {
     const Stretch rest = fit::through(plateaus[i].front(), profile.back());

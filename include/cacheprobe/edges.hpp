@@ -19,7 +19,8 @@ std::optional<double> find_line(std::span<const Point> by_stride);
 // The last x before latency jumps for good; none if it never does.
 std::optional<double> find_most_that_fit(std::span<const Point> points);
 
-// Where constant banks walked together stop fitting, from a series for each number of banks.
+// Where constant banks walked together stop fitting, from a series for each number of banks. They never miss
+// on every load, so the edge has no half_miss.
 std::optional<Edge> find_bank_edge(const Curve& by_total_size);
 
 // The plateaus of a sweep through L2, told apart with the help of the driver's nominal size.

@@ -33,3 +33,16 @@ $(BUILD)/test-gpu: $(gpu_objects) $(call kernel_objects,native,$(wildcard tests/
 
 test-gpu: $(BUILD)/test-gpu $(CACHEPROBE) ## Run the tests that need a card
 	CACHEPROBE=$(abspath $(CACHEPROBE)) $< $(ARGS)
+
+# tests/gpu/driver/ needs the toolkit but no card. The program exports its fake NVML to itself.
+ifneq ($(NVCC),)
+.PHONY: test-driver
+packages.test-driver := $(packages.test-gpu)
+$(BUILD)/test-driver: $(call kernel_objects,native,$(wildcard tests/gpu/driver/*.cpp) \
+    $(addprefix probes/cuda/,check.cpp nvml.cpp schedule.cpp))
+	$(call link,-rdynamic $(test_libraries) $(cuda_libraries))
+
+test: test-driver
+test-driver: $(BUILD)/test-driver
+	$< --gtest_brief=1 $(ARGS)
+endif
