@@ -7,6 +7,7 @@ namespace cacheprobe::cli {
 // Each is defined in the file of its name, and listed in commands.cpp.
 Command compare_command();
 Command devices_command();
+Command explain_command();
 Command fit_command();
 Command list_command();
 Command probe_command();

@@ -83,7 +83,7 @@ bool probe_device(const Arguments& arguments, int index, Clock::time_point start
 
   const Table table = analyse(run);
   write_outputs(run, table, folder);
-  print(render(table, parse_format(arguments.format)));
+  print(summary_of(table, parse_format(arguments.format)));
   tell("Results are in " + folder.string());
   return went_well(run);
 }

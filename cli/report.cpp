@@ -41,7 +41,7 @@ int write_report(const ReportOptions& options) {
   require_writable(folder);
   place_run(run, folder);
   write_outputs(run, table, folder);
-  print(recorded_label(file, format) + render(table, format));
+  print(recorded_label(file, format) + summary_of(table, format));
   tell(fmt::format("Tables, plots and report.html are in {}", folder.string()));
   return 0;
 }

@@ -49,10 +49,22 @@ void require_writable(const fs::path& folder) {
 void write_outputs(const Run& run, const Table& table, const fs::path& folder) {
   write_files(table_files(table), folder);
   for (const Curve& curve : run.curves) write_file(folder / "curves" / (curve.name + ".csv"), curve_csv(curve));
-  write_file(folder / "report.html", report_page(run, table, {}));
+  const std::vector<Answer> answers = explain(table);
+  write_file(folder / "answers.md", render(answers, Format::markdown));
+  write_file(folder / "report.html", report_page(run, table, answers));
   // Last, so that a failing gnuplot costs nothing else.
   const Plotted plotted = write_plots(run, table, folder / "plots");
   if (!plotted.advice.empty()) tell(plotted.advice);
+}
+
+std::string summary_of(const Table& table, Format format) {
+  std::string summary = render(table, format);
+  if (format != Format::text) return summary;
+  std::vector<Answer> answers = explain(table);
+  std::erase_if(answers, [](const Answer& answer) { return !answer.headline; });
+  if (answers.empty()) return summary;
+  for (Answer& answer : answers) answer.curves.clear();
+  return summary + "\n" + render(answers, format) + "\nanswers.md answers all ten questions.\n";
 }
 
 }  // namespace cacheprobe::cli

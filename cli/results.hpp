@@ -1,7 +1,9 @@
 #pragma once
 
 #include <filesystem>
+#include <string>
 
+#include "cacheprobe/grid.hpp"
 #include "cacheprobe/run.hpp"
 #include "cacheprobe/table.hpp"
 
@@ -15,5 +17,8 @@ void require_writable(const std::filesystem::path& folder);
 
 // Everything but run.json: the tables, the curves as CSV, answers.md, the plots and report.html.
 void write_outputs(const Run& run, const Table& table, const std::filesystem::path& folder);
+
+// The table, and in text the headline answers under it.
+std::string summary_of(const Table& table, Format format);
 
 }  // namespace cacheprobe::cli

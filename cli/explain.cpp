@@ -1,0 +1,35 @@
+#include <memory>
+
+#include "cacheprobe/analysis.hpp"
+#include "cacheprobe/formats.hpp"
+#include "cli/commands.hpp"
+#include "cli/output.hpp"
+#include "cli/runs.hpp"
+
+namespace cacheprobe::cli {
+namespace {
+
+struct Arguments {
+  std::string run{};
+  std::string format = "text";
+};
+
+int print_answers(const Arguments& arguments) {
+  const Format format = parse_format(arguments.format);
+  const std::filesystem::path file = locate_run(arguments.run);
+  print(recorded_label(file, format) + render(explain(analyse(load_run(file))), format));
+  return 0;
+}
+
+}  // namespace
+
+Command explain_command() {
+  const auto arguments = std::make_shared<Arguments>();
+  return {.name = "explain",
+          .summary = "Answer ten questions on where data should live, from a stored run",
+          .example = "cacheprobe explain h100",
+          .options = {run_option(arguments->run), format_option(arguments->format)},
+          .run = [arguments] { return print_answers(*arguments); }};
+}
+
+}  // namespace cacheprobe::cli

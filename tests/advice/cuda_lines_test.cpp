@@ -1,0 +1,47 @@
+#include <gtest/gtest.h>
+
+#include "cacheprobe/advice.hpp"
+#include "cacheprobe/formats.hpp"
+#include "tests/support/gpu_model.hpp"
+#include "tests/support/scratch.hpp"
+
+namespace cacheprobe {
+namespace {
+
+// A kernel that calls look_up, so that the compiler must generate it.
+std::string caller_for(Placement placement) {
+  std::string arguments = "global, threadIdx.x";
+  if (placement == Placement::constant || placement == Placement::shared) arguments = "threadIdx.x";
+  if (placement == Placement::texture) arguments = "texture, threadIdx.x";
+  if (placement == Placement::texture_2d) arguments = "texture, threadIdx.x, threadIdx.y";
+  return "__global__ void use(Element* out, const Element* global, cudaTextureObject_t texture) { *out = look_up(" +
+         arguments + "); }\n";
+}
+
+TEST(CudaLines, EverySnippetCompiles) {
+  const Scratch scratch;
+  if (scratch.shell("command -v \"${NVCC-nvcc}\"").status != 0) GTEST_SKIP() << "there is no nvcc; set NVCC";
+
+  const Device device = sim::describe({});
+  // A snippet's own include would fall inside its namespace.
+  std::string source = "#include <cuda/annotated_ptr>\n";
+  int count = 0;
+  for (const Placement placement :
+       {Placement::constant, Placement::global, Placement::read_only, Placement::texture, Placement::texture_2d,
+        Placement::shared, Placement::persisting, Placement::annotated}) {
+    for (const Bytes element : {4_B, 8_B, 16_B, 32_B}) {
+      for (const Contender& contender : {Contender{placement}, Contender{placement, Hint::cg},
+                                         Contender{placement, Hint::cs, Hint::store_cs, 512_B}}) {
+        const Lookups lookups{.table = 1_KiB, .element = element, .shared_in_use = contender.set_aside ? 64_KiB : 0_B};
+        source += "namespace snippet_" + std::to_string(count++) + " {\n" + cuda_lines(lookups, contender, device) +
+                  caller_for(placement) + "}\n";
+      }
+    }
+  }
+  write_file(scratch / "snippets.cu", source);
+  const Outcome outcome = scratch.shell("\"${NVCC-nvcc}\" -std=c++17 -arch=sm_80 -Werror all-warnings -c snippets.cu");
+  EXPECT_EQ(outcome.status, 0) << outcome.out << outcome.err;
+}
+
+}  // namespace
+}  // namespace cacheprobe

@@ -1,0 +1,149 @@
+#include <gmock/gmock.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "cacheprobe/advice.hpp"
+#include "cacheprobe/errors.hpp"
+#include "cacheprobe/names.hpp"
+#include "tests/support/gpu_shapes.hpp"
+#include "tests/support/simulated_gpu.hpp"
+
+namespace cacheprobe {
+namespace {
+
+using testing::Contains;
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::Not;
+using testing::ThrowsMessage;
+
+Race race_on(const sim::GpuModel& model, const Job& job) {
+  sim::SimulatedGpu gpu{model};
+  return race(gpu, job);
+}
+
+std::vector<std::string> best_of(const Race& race) {
+  std::vector<std::string> names;
+  for (const Standing& standing : advise(race).standings) {
+    if (standing.best) names.push_back(name_of(standing.contender.placement));
+  }
+  return names;
+}
+
+std::string withdrawal_of(const Race& race, Placement placement) {
+  const auto found = std::ranges::find(race.withdrawals, placement, &Withdrawal::placement);
+  return found == race.withdrawals.end() ? "raced" : found->reason;
+}
+
+TEST(Race, SharedMemoryWinsScatteredLookupsAndConstantComesLast) {
+  const Race result = race_on({}, {{.table = 8_KiB, .distinct = 32}});
+  EXPECT_THAT(best_of(result), ElementsAre("shared"));
+  const Advice advice = advise(result);
+  EXPECT_EQ(advice.standings.back().contender.placement, Placement::constant);
+  EXPECT_THAT(advice.reason, HasSubstr("32 addresses one after another"));
+  EXPECT_THAT(advice.cuda, HasSubstr("__shared__"));
+}
+
+TEST(Race, EveryPlacementIsRankedOrSaysWhyNot) {
+  for (const sim::GpuModel& model : sim::named_shapes()) {
+    const Race result = race_on(model, {{.table = 1_KiB, .stream_in = 4_KiB}, 100});
+    EXPECT_EQ(advise(result).standings.size() + result.withdrawals.size(), 8) << model.name;
+    for (const Withdrawal& out : result.withdrawals) EXPECT_EQ(out.status, Status::unsupported) << out.reason;
+    EXPECT_EQ(withdrawal_of(result, Placement::persisting) == "raced", result.device.no_set_aside_reason.empty());
+  }
+}
+
+TEST(Race, ATableOneElementTooLargeIsNotRaced) {
+  const Device device = sim::describe({});
+  const auto outcome = [](Placement placement, Bytes table, Bytes in_use) {
+    const Lookups lookups{.table = table, .order = LookupOrder::sequential, .shared_in_use = in_use};
+    return withdrawal_of(race_on({}, {lookups, 1}), placement);
+  };
+  EXPECT_EQ(outcome(Placement::constant, device.constant_bank, 0_B), "raced");
+  EXPECT_EQ(outcome(Placement::constant, device.constant_bank + 4_B, 0_B), "constant memory holds at most 16 KiB");
+  EXPECT_EQ(outcome(Placement::shared, 4_KiB, device.shared_per_block - 4_KiB), "raced");
+  EXPECT_EQ(outcome(Placement::shared, 4_KiB + 4_B, device.shared_per_block - 4_KiB),
+            "a block has only 4 KiB of shared memory left");
+}
+
+TEST(Race, FindsTheGainFromKeepingAStreamOffTheTable) {
+  sim::GpuModel model = sim::shape("hopper");
+  model.max_set_aside_ways = 0;
+  model.default_set_aside_ways = 0;
+  const Lookups lookups{.table = model.l2_size() / 4, .distinct = 32, .stream_in = 8 * model.l2_size()};
+  const Advice advice = advise(race_on(model, {lookups, 8}));
+  EXPECT_EQ(advice.choice.contender.stream_load, Hint::cs);
+  EXPECT_GT(advice.choice.gain, 1.03);
+  EXPECT_THAT(advice.cuda, HasSubstr("__ldcs"));
+}
+
+TEST(Race, ReuseSetsTheWorkAndALongJobRunsInPart) {
+  const Lookups lookups{.table = 2_KiB, .stream_in = 64_KiB};
+  EXPECT_EQ(race_on({}, {lookups, 10}).lookups.count(), 5120);
+  const Race part = race_on({}, {lookups, 4.0 * sim::GpuModel{}.sm_count * block_warps * most_batches_per_warp});
+  EXPECT_EQ(part.share, 0.25);
+  EXPECT_EQ(part.lookups.stream_in, 16_KiB);
+  EXPECT_THAT(advise(part).cautions, Contains(HasSubstr("1/4 of its look-ups")));
+}
+
+TEST(Race, NoisyRunsNeverNameDisjointWinners) {
+  std::vector<std::vector<std::string>> winners;
+  for (std::uint32_t seed = 1; seed <= 10; ++seed) {
+    const sim::GpuModel model{.noise = {.deviation = 0.02, .outliers = 0.03}, .seed = seed};
+    winners.push_back(best_of(race_on(model, {{.table = 1_KiB}})));
+    EXPECT_THAT(winners.back(), Not(Contains("texture")));
+  }
+  for (const auto& one : winners) {
+    for (const auto& other : winners) EXPECT_THAT(one, Contains(testing::AnyOfArray(other)));
+  }
+}
+
+TEST(Race, SlowLaunchesStayWithinTheBudget) {
+  const Race result = race_on({.clock_mhz = 5}, {{.table = 1_KiB, .stream_in = 64_KiB, .stream_out = 64_KiB}});
+  Nanoseconds timed{};
+  for (const Entrant& entrant : result.entrants) {
+    for (const auto& round : entrant.rounds) {
+      for (const Nanoseconds launch : round) timed = timed + launch;
+    }
+  }
+  EXPECT_LT(timed.count, 0.75e9);
+  EXPECT_THAT(advise(result).cautions, Contains(HasSubstr("Time ran out")));
+}
+
+TEST(Race, APlacementThatFailsLeavesTheOthers) {
+  const Race result = race_on({.faults = {.errors = sim::Calls{4, 1}}}, {{.table = 1_KiB}});
+  ASSERT_EQ(result.withdrawals.size(), 1);
+  EXPECT_EQ(result.withdrawals[0].status, Status::unresolved);
+  EXPECT_EQ(advise(result).standings.size(), 7);
+}
+
+TEST(Race, WarnsOfANeighbour) {
+  const Job job{{.table = 1_KiB}};
+  EXPECT_THAT(advise(race_on({.faults = {.neighbour = sim::Neighbour{}}}, job)).cautions,
+              Contains(HasSubstr("Another process")));
+  EXPECT_THAT(advise(race_on({}, job)).cautions, Not(Contains(HasSubstr("Another process"))));
+}
+
+TEST(Race, RefusesABadJobByItsFlag) {
+  const std::vector<std::pair<Job, std::string>> jobs{
+      {{{.table = 0_B}}, "--table"},
+      {{{.table = largest_raced_table + 1_B}}, "--table"},
+      {{{.table = 1_KiB, .element = 12_B}}, "--element"},
+      {{{.table = 1_KiB, .element = 0_B}}, "--element"},
+      {{{.table = 1_KiB, .distinct = 0}}, "--distinct"},
+      {{{.table = 1_KiB, .distinct = 33}}, "--distinct"},
+      {{{.table = 16_B, .distinct = 5}}, "--distinct takes 1 to 4"},
+      {{{.table = 1_KiB, .stream_in = largest_raced_stream + 1_B}}, "--stream "},
+      {{{.table = 1_KiB, .stream_out = largest_raced_stream + 1_B}}, "--stream-out"},
+      {{{.table = 1_KiB}, 0}, "--reuse"},
+      {{{.table = 1_KiB}, std::nan("")}, "--reuse"},
+      {{{.table = 1_KiB, .shared_in_use = 1_MiB}}, "--shared-in-use"},
+      {{{.table = largest_raced_table}}, "can spare"}};
+  for (const auto& bad : jobs) {
+    EXPECT_THAT([&] { race_on({.memory = 8_MiB}, bad.first); }, ThrowsMessage<InputError>(HasSubstr(bad.second)));
+  }
+}
+
+}  // namespace
+}  // namespace cacheprobe
