@@ -13,6 +13,7 @@
 #include "cacheprobe/formats.hpp"
 #include "cacheprobe/plots.hpp"
 #include "cli/output.hpp"
+#include "formats/escape.hpp"
 
 namespace cacheprobe::cli {
 
@@ -50,7 +51,8 @@ void write_outputs(const Run& run, const Table& table, const fs::path& folder) {
   write_files(table_files(table), folder);
   for (const Curve& curve : run.curves) write_file(folder / "curves" / (curve.name + ".csv"), curve_csv(curve));
   const std::vector<Answer> answers = explain(table);
-  write_file(folder / "answers.md", render(answers, Format::markdown));
+  write_file(folder / "answers.md",
+             "# Answers for the " + markdown_text(gpu_text(run.device)) + "\n\n" + render(answers, Format::markdown));
   write_file(folder / "report.html", report_page(run, table, answers));
   // Last, so that a failing gnuplot costs nothing else.
   const Plotted plotted = write_plots(run, table, folder / "plots");

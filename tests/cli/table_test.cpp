@@ -24,6 +24,11 @@ TEST_F(TableCommand, GivesTheFiguresOfAFormat1Run) {
   EXPECT_THAT(succeeds("cacheprobe table old --format csv"), HasSubstr("\nl1.latency,measured,30,"));
 }
 
+TEST_F(TableCommand, FindsTheCheckoutsRunsFromAnyFolder) {
+  EXPECT_THAT(succeeds("cacheprobe table h100-80gb-hbm3"),
+              StartsWith("A recorded run: not measured on this machine.\nNVIDIA H100"));
+}
+
 TEST_F(TableCommand, FindsRecordedRunsBesideAnInstalledProgram) {
   succeeds(R"(mkdir -p prefix/bin a100; cp "$CACHEPROBE" prefix/bin/cacheprobe
               for run in first second; do cacheprobe publish $run --to prefix/share/cacheprobe/data; done)");
@@ -44,9 +49,9 @@ TEST_F(TableCommand, RefusesABadFileByNameAndCause) {
 }
 
 TEST_F(ReportCommand, WritesEverythingAndPrintsTheSummary) {
-  EXPECT_EQ(succeeds("cacheprobe report first --out new/place"), succeeds("cacheprobe table first"));
-  EXPECT_THAT(entries("new/place"), testing::ElementsAre("curves", "plots", "report.html", "run.json", "table.csv",
-                                                         "table.json", "table.md"));
+  EXPECT_THAT(succeeds("cacheprobe report first --out new/place"), StartsWith(succeeds("cacheprobe table first")));
+  EXPECT_THAT(entries("new/place"), testing::ElementsAre("answers.md", "curves", "plots", "report.html", "run.json",
+                                                         "table.csv", "table.json", "table.md"));
   EXPECT_EQ(read("new/place/table.json"), succeeds("cacheprobe table new/place --format json"));
   EXPECT_THAT(entries("new/place/curves"), testing::ElementsAre("example.hints.csv", "l1.footprint.csv"));
   EXPECT_THAT(entries("new/place/plots"), testing::IsSupersetOf({"overview.gp", "overview.png", "overview.svg"}));

@@ -101,6 +101,8 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* bytes, std::size_t siz
   for (const Format format : {Format::text, Format::json, Format::csv, Format::markdown, Format::header}) {
     render(table, format);
   }
-  report_page(run, table, {});
+  const std::vector<Answer> answers = explain(table);
+  render(answers, Format::text);
+  report_page(run, table, answers);
   return 0;
 }

@@ -1,0 +1,33 @@
+#include <gtest/gtest.h>
+
+#include "cacheprobe/analysis.hpp"
+#include "cacheprobe/catalogue.hpp"
+#include "cacheprobe/formats.hpp"
+
+namespace cacheprobe {
+namespace {
+
+const std::filesystem::path data = "data";
+
+TEST(RecordedRuns, AreFitToPublish) {
+  ASSERT_FALSE(catalogue_gpus(data).empty());
+  for (const std::string& gpu : catalogue_gpus(data)) {
+    const auto run = load_run(data / gpu / run_file_name);
+    EXPECT_EQ(folder_name(run.device), gpu);
+    EXPECT_NO_THROW(check_publishable(run)) << gpu;
+    EXPECT_TRUE(without_private_words(run, {}) == run) << gpu;
+    EXPECT_LT(std::filesystem::file_size(data / gpu / run_file_name), 1'000'000) << gpu;
+  }
+}
+
+TEST(RecordedRuns, GiveTheTablesAndIndexesBesideThem) {
+  TablesByGpu tables;
+  for (const std::string& gpu : catalogue_gpus(data))
+    tables.emplace(gpu, analyse(load_run(data / gpu / run_file_name)));
+  for (const auto& [file, content] : catalogue_files(tables)) {
+    EXPECT_TRUE(read_file(data / file, 1_GiB) == content) << data / file << " is stale: run `make tables`";
+  }
+}
+
+}  // namespace
+}  // namespace cacheprobe
