@@ -19,9 +19,10 @@ constexpr std::uint32_t spacing_elements(Spacing spacing, std::uint32_t element_
   return spacing == Spacing::far ? warp_lanes : 64 / element_bytes;
 }
 
-// Seen as a matrix, the table has rows of this many elements.
-constexpr std::uint32_t row_elements(Spacing spacing, std::uint32_t element_bytes) {
-  return spacing == Spacing::adjacent ? 2 * loads_per_batch : spacing_elements(spacing, element_bytes);
+// Seen as a matrix, the table has rows of this many elements. Unless the warp reads down a column they are long, so
+// that a batch's loads are no neighbours in a 2D array's tiles.
+constexpr std::uint32_t row_elements(Spacing spacing) {
+  return spacing == Spacing::adjacent ? 2 * loads_per_batch : 256;
 }
 
 // Which elements the look-ups read: the same on every placement, and on the host that checks their sum.
@@ -85,7 +86,7 @@ struct LookupPattern {
 constexpr Bytes held_size(const Lookups& lookups) { return LookupPattern{lookups}.elements * lookups.element; }
 
 // The table and each stream start on such a boundary, and what they take in all.
-constexpr Bytes lookup_alignment = 4_KiB;
+constexpr Bytes lookup_alignment = 8_KiB;
 constexpr Bytes memory_needed(const Lookups& lookups) {
   return round_up(held_size(lookups), lookup_alignment) + round_up(lookups.stream_in, lookup_alignment) +
          lookups.stream_out;

@@ -45,11 +45,12 @@ __device__ __forceinline__ std::uint32_t sum_batch(const LookupArguments& argume
   for (std::uint32_t i = 0; i < loads_per_batch * pieces; ++i) {
     const std::uint32_t load = i / pieces;
     if constexpr (Where == Placement::texture_2d) {
-      constexpr std::uint32_t width = row_elements(Fixed, ElementBytes);
-      constexpr bool across = Fixed == Spacing::adjacent;
-      const std::uint32_t row = first / width;
-      const std::uint32_t x = (first % width + row / band_rows * width + (across ? load : 0)) * pieces + i % pieces;
-      const uint4 texel = fetch_2d(arguments.texture, x, row % band_rows + (across ? 0 : load));
+      constexpr std::uint32_t width = row_elements(Fixed);
+      constexpr bool within_a_row = Fixed == Spacing::adjacent;
+      const std::uint32_t element = first + (within_a_row ? 0 : load * spacing_elements(Fixed, ElementBytes));
+      const std::uint32_t row = element / width;
+      const std::uint32_t column = element % width + row / band_rows * width + (within_a_row ? load : 0);
+      const uint4 texel = fetch_2d(arguments.texture, column * pieces + i % pieces, row % band_rows);
       sum += texel.x + (sizeof(Part) > 4 ? texel.y : 0) + (sizeof(Part) > 8 ? texel.z + texel.w : 0);
     } else {
       const std::uint32_t ahead = load * spacing_elements(Fixed, ElementBytes) * pieces + i % pieces;

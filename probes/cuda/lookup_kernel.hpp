@@ -5,8 +5,7 @@
 
 namespace cacheprobe::cuda {
 
-// A 2D array is too short for a large table, so the table is folded into bands side by side. Each band repeats the
-// first rows of the next, which a batch may reach.
+// A 2D array is too short for a large table, so the table is folded into bands side by side.
 constexpr std::uint32_t band_rows = 32768;
 
 // Items of 16 bytes that each thread streams at a time.

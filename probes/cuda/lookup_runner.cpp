@@ -22,11 +22,11 @@ StreamOrder range_at(const Card& card, Bytes offset, Bytes size, Hint hint) {
 
 Array fold_into_array(const char* table, const Lookups& lookups, const LookupPattern& pattern) {
   const Bytes texel = std::min(lookups.element, item);
-  const std::uint32_t width = row_elements(pattern.spacing, static_cast<std::uint32_t>(lookups.element.count));
+  const std::uint32_t width = row_elements(pattern.spacing);
   const std::size_t row = width * lookups.element.count;
   const std::uint32_t rows = divide_up(pattern.elements, width);
   const std::uint32_t bands = divide_up(rows, band_rows);
-  const std::uint32_t height = std::min(rows, band_rows + loads_per_batch);
+  const std::uint32_t height = std::min(rows, band_rows);
   Array array = make_array(texel, bands * row / texel.count, height);
   for (std::size_t band = 0; band < bands; ++band) {
     const std::size_t first_row = band * band_rows;

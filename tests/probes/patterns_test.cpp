@@ -56,7 +56,7 @@ RC_GTEST_PROP(LookupPattern, StaysWithinWhatIsHeld, ()) {
 TEST(LookupPattern, AWarpReadsDownOneColumn) {
   const LookupPattern pattern{{.table = 32_KiB, .distinct = 32, .order = LookupOrder::column}};
   for (std::uint32_t lane = 0; lane < warp_lanes; ++lane)
-    EXPECT_EQ(first_element(pattern, 0, lane), lane * row_elements(Spacing::adjacent, 4));
+    EXPECT_EQ(first_element(pattern, 0, lane), lane * row_elements(Spacing::adjacent));
 }
 
 }  // namespace
