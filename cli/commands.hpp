@@ -14,6 +14,7 @@ Command probe_command();
 Command try_command();
 Command publish_command();
 Command report_command();
+Command site_command();
 Command table_command();
 
 }  // namespace cacheprobe::cli

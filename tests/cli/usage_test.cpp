@@ -10,7 +10,7 @@ using Usage = StoredRuns;
 TEST_F(Usage, VersionAndHelp) {
   EXPECT_EQ(succeeds("cacheprobe --version"), "cacheprobe " CACHEPROBE_VERSION "\n");
   const std::string help = succeeds("cacheprobe --help");
-  for (const std::string command : {"table", "report", "compare", "publish", "list"}) {
+  for (const std::string command : {"table", "report", "compare", "publish", "site", "list"}) {
     EXPECT_THAT(help, HasSubstr("\n  cacheprobe " + command));
     EXPECT_THAT(succeeds("cacheprobe " + command + " --help"), HasSubstr("Example:\n  cacheprobe " + command));
   }

@@ -1,0 +1,25 @@
+#include "tests/cli/stored_runs.hpp"
+
+namespace cacheprobe {
+namespace {
+
+using testing::ElementsAre;
+using testing::HasSubstr;
+using Site = StoredRuns;
+
+TEST_F(Site, LinksEachGpuToTheReportOfItsRun) {
+  succeeds("cacheprobe publish first; cacheprobe publish second; cacheprobe report second --out alone");
+  EXPECT_EQ(succeeds("cacheprobe site --from data"), "results/site/index.html\n");
+  EXPECT_THAT(entries("results/site"), ElementsAre(".nojekyll", "example-a10", "example-a100", "index.html"));
+  EXPECT_THAT(read("results/site/index.html"), HasSubstr(R"(<a href="example-a10/report.html">Example A10</a>)"));
+  EXPECT_EQ(read("results/site/example-a10/report.html"), read("alone/report.html"));
+}
+
+TEST_F(Site, RefusesAnEmptyCatalogueAndNamesADamagedRun) {
+  fails("cacheprobe site --from nowhere", 2, "'nowhere' holds no <gpu>/run.json");
+  EXPECT_THAT(entries(), ElementsAre("first", "second"));
+  fails("mkdir -p data/bad; echo '{' >data/bad/run.json; cacheprobe site --from data", 2, "data/bad/run.json");
+}
+
+}  // namespace
+}  // namespace cacheprobe
