@@ -65,8 +65,12 @@ std::string summary_of(const Table& table, Format format) {
   std::vector<Answer> answers = explain(table);
   std::erase_if(answers, [](const Answer& answer) { return !answer.headline; });
   if (answers.empty()) return summary;
-  for (Answer& answer : answers) answer.curves.clear();
-  return summary + "\n" + render(answers, format) + "\nanswers.md answers all ten questions.\n";
+  // The first sentence holds the verdict, and more would push the table off the screen.
+  for (Answer& answer : answers) {
+    if (const std::size_t end = answer.text.find(". "); end != std::string::npos) answer.text.resize(end + 1);
+    answer.curves.clear();
+  }
+  return summary + "\n" + render(answers, format) + "\nAll ten answers are in answers.md, in full.\n";
 }
 
 }  // namespace cacheprobe::cli

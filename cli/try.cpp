@@ -16,9 +16,9 @@ namespace {
 struct Arguments {
   std::string table{};
   std::string element = "4";
-  std::string distinct{};
+  std::string distinct = "all";
   std::string order = "random";
-  std::string reuse{};
+  std::string reuse = "many";
   std::string stream_in = "0";
   std::string stream_out = "0";
   std::string shared_in_use = "0";
@@ -57,12 +57,12 @@ Job job_of(const Arguments& arguments) {
                       .stream_out = size_of("--stream-out", arguments.stream_out),
                       .shared_in_use = size_of("--shared-in-use", arguments.shared_in_use)}};
   Lookups& lookups = job.lookups;
-  if (!arguments.reuse.empty()) job.reuse = number_of<double>(arguments.reuse, "--reuse takes a number above 0");
-  if (!arguments.distinct.empty()) {
+  if (arguments.reuse != "many") job.reuse = number_of<double>(arguments.reuse, "--reuse takes a number above 0");
+  if (arguments.distinct != "all") {
     lookups.distinct = number_of<std::uint32_t>(arguments.distinct, "--distinct takes a whole number from 1 to 32");
   }
   check_job(job);
-  if (arguments.distinct.empty()) {
+  if (arguments.distinct == "all") {
     lookups.distinct = std::min(warp_lanes, static_cast<std::uint32_t>(lookups.table / lookups.element));
   }
   return job;
@@ -90,7 +90,7 @@ Command try_command() {
       .example = "cacheprobe try --table 16MiB --distinct 4 --stream 1GiB",
       .options = {{"--table", "SIZE", "The table's size, up to 1GiB", &arguments->table, true},
                   {"--element", "BYTES", "What one look-up reads: 4 (the default), 8, 16 or 32", &arguments->element},
-                  {"--distinct", "K", "Addresses among a warp's lanes, 1 to 32 (default 32)", &arguments->distinct},
+                  {"--distinct", "K", "Addresses among a warp's lanes, 1 to 32 (default: all)", &arguments->distinct},
                   {"--order", "ORDER", "random (the default), sequential or column", &arguments->order},
                   {"--reuse", "N", "Look-ups of each element in a launch, by all threads together (default: many)",
                    &arguments->reuse},

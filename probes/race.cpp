@@ -17,8 +17,8 @@ constexpr std::array placements{Placement::global,  Placement::read_only,  Place
                                 Placement::texture, Placement::texture_2d, Placement::persisting, Placement::annotated};
 
 // In nanoseconds. With CUDA's start, a race then ends within two seconds.
-constexpr double heats_budget = 450e6;
-constexpr double whole_budget = 750e6;
+constexpr double heats_budget = 600e6;
+constexpr double whole_budget = 900e6;
 constexpr double call_overhead = 0.5e6;  // setting up a contender, beside filling its table and stream
 
 constexpr int heat_repeats = 2;

@@ -14,6 +14,9 @@ namespace {
 constexpr Bytes widest_load = 16_B;
 constexpr std::uint64_t most_linear_texels = 1U << 27U;
 
+// Constant memory takes a load for each 8 bytes. Wider elements get fewer batches, so that a launch stays short.
+constexpr Bytes widest_constant_load = 8_B;
+
 // With no stream, a table below this share of L2 stays there unaided.
 constexpr double safe_l2_share = 0.25;
 
@@ -57,7 +60,9 @@ Race plan_race(const Gpu& gpu, const Job& job) {
     throw InputError{"--shared-in-use takes at most " + size_text(race.device.shared_per_block) +
                      ", which is all that a block can have on this GPU"};
   }
-  const auto most = static_cast<double>(race.device.sm_count() * block_warps * most_batches_per_warp);
+  const std::uint64_t per_warp =
+      most_batches_per_warp / std::max<std::uint64_t>(1, lookups.element / widest_constant_load);
+  const auto most = static_cast<double>(race.device.sm_count() * block_warps * per_warp);
   const auto elements = static_cast<double>(lookups.table / lookups.element);
   const double wanted = job.reuse ? std::max(1.0, std::ceil(elements * *job.reuse / lookups_per_batch)) : most;
   lookups.batches = static_cast<std::uint32_t>(std::min(wanted, most));

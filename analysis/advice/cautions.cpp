@@ -1,4 +1,3 @@
-#include <algorithm>
 #include <cmath>
 
 #include "analysis/advice/words.hpp"
@@ -13,9 +12,9 @@ constexpr double negligible_resizing = 0.02;
 
 std::string near_control(const Race& race, const Advice& advice) {
   const bool streams = race.lookups.stream_in + race.lookups.stream_out > 0_B;
-  const double share = std::min(1.0, advice.control.lap.time / advice.choice.lap.time);
-  return "The result is near the control, which loads nothing from the table and takes " + percent_text(share) +
-         " of the time: " + (streams ? "the stream, " : "") +
+  const auto microseconds = [](const Standing& standing) { return number_text(standing.lap.time / 1e3, 1); };
+  return "The result is near the control, which loads nothing from the table (" + microseconds(advice.choice) +
+         " microseconds against " + microseconds(advice.control) + "): " + (streams ? "the stream, " : "") +
          "index arithmetic or the launch itself dominates, so there is little left to gain.";
 }
 
@@ -27,6 +26,11 @@ std::vector<std::string> cautions_of(const Race& race, const Advice& advice) {
   std::vector<std::string> cautions;
   if (race.disturbed) cautions.emplace_back("Another process is using this GPU, so the ranking may be wrong.");
   if (advice.choice.near_control) cautions.push_back(near_control(race, advice));
+  if (advice.choice.contender.placement == Placement::texture_2d && lookups.order != LookupOrder::column) {
+    cautions.emplace_back(
+        "Each thread's look-ups come in runs down successive rows of the 2D array, which suits its "
+        "tiles. Look-ups with no such locality may gain nothing from it.");
+  }
   if (race.share < 1) {
     cautions.push_back("The job is too long for one timed launch, so 1/" + number_text(1 / race.share, 2) +
                        " of its look-ups ran" + (streams > 0_B ? ", beside " + size_text(streams) + " of stream" : "") +

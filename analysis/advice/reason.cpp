@@ -19,6 +19,8 @@ std::string took(const Standing& standing, const Advice& advice) {
   return "took " + times_text(standing.lap.time / advice.choice.lap.time) + " as long";
 }
 
+bool down_a_column(const Race& race) { return race.lookups.order == LookupOrder::column && race.lookups.distinct > 1; }
+
 std::string where_it_lives(const Race& race) {
   const Device& device = race.device;
   const Bytes table = race.lookups.table;
@@ -34,20 +36,32 @@ std::string where_it_lives(const Race& race) {
 
 std::string about_shared(const Race& race, const Advice& advice) {
   const Standing* shared = find(advice, Placement::shared);
-  if (shared == nullptr) return "";
+  if (shared == nullptr || (shared->best && find(advice, Placement::global)->best)) return "";
+  const Lookups& lookups = race.lookups;
+  if (!shared->best && down_a_column(race)) {
+    return "Shared memory " + took(*shared, advice) +
+           ", as a column of these rows lies in one bank; padding the rows would spread it.";
+  }
   if (!shared->best) return "Shared memory, which each SM must fill in each launch, " + took(*shared, advice) + ".";
-  if (find(advice, Placement::global)->best) return "";
-  return race.lookups.distinct > 1
-             ? "Shared memory repays filling it: it serves a warp's addresses together unless they meet in a bank, "
-               "while L1 takes longer the more lines they touch."
-             : "Shared memory repays filling it: it is filled in bulk, and then never misses.";
+  const std::string repays = "Shared memory repays filling it: ";
+  if (lookups.distinct > 1) {
+    return repays +
+           "it serves a warp's addresses together unless they meet in a bank, while L1 takes longer the more lines "
+           "they touch.";
+  }
+  return repays + "it never misses" +
+         (lookups.element > 4_B ? ", and likely hands a wide element to a warp in fewer steps than L1." : ".");
 }
 
 std::string about_constant(const Race& race, const Advice& advice) {
   const Standing* constant = find(advice, Placement::constant);
   if (constant == nullptr) return "";
   const std::uint32_t distinct = race.lookups.distinct;
-  if (constant->best) return distinct == 1 ? "Constant memory hands one address to a whole warp at once." : "";
+  if (advice.choice.contender.placement == Placement::constant) {
+    return "Constant memory hands an address to a whole warp at once, from a cache that no stream passes through.";
+  }
+  const Lap& plain = find(advice, Placement::global)->lap;
+  if (constant->lap.time < plain.time || constant->lap.ties_with(plain)) return "";
   if (distinct == 1) {
     return "Constant memory " + took(*constant, advice) +
            " even with one address a warp: indexed loads go through a narrower path, with a far smaller first cache.";
@@ -56,9 +70,12 @@ std::string about_constant(const Race& race, const Advice& advice) {
          took(*constant, advice) + ".";
 }
 
-std::string about_textures(const Advice& advice) {
+std::string about_textures(const Race& race, const Advice& advice) {
   const Placement choice = advice.choice.contender.placement;
-  if (choice == Placement::texture_2d) return "A 2D array is stored in tiles, so nearby rows share cache lines.";
+  if (choice == Placement::texture_2d) {
+    return std::string{"A 2D array is stored in tiles, so nearby rows share cache lines"} +
+           (down_a_column(race) ? ", while in linear memory each row of a column is a line of its own." : ".");
+  }
   if (choice == Placement::texture) return "The texture unit gathers these addresses faster than plain loads do.";
   return "";
 }
@@ -102,8 +119,8 @@ std::string verdict_of(const Advice& advice) {
 }
 
 std::string reason_of(const Race& race, const Advice& advice) {
-  return paragraph({where_it_lives(race), about_shared(race, advice), about_textures(advice), about_persistence(advice),
-                    about_streams(race, advice), about_constant(race, advice)});
+  return paragraph({where_it_lives(race), about_shared(race, advice), about_textures(race, advice),
+                    about_persistence(advice), about_streams(race, advice), about_constant(race, advice)});
 }
 
 }  // namespace cacheprobe::analysis

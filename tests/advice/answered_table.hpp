@@ -92,6 +92,7 @@ inline Table answered_table() {
     add(Unit::gigabytes_per_second, "set_aside." + name,
         {{".empty.read_bandwidth", 5000}, {".full.read_bandwidth", 5000 - 100 * grant}});
   }
+  std::erase_if(table.figures, [](const auto& entry) { return entry.first.starts_with("set_aside.none.full"); });
   return table;
 }
 

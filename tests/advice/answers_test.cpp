@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "cacheprobe/analysis.hpp"
 #include "tests/advice/answered_table.hpp"
 
 namespace cacheprobe {
@@ -91,6 +92,13 @@ TEST(Explain, AllTenAreSettledAndNameTheirCurves) {
     if (one.headline) headlines.push_back(one.number);
   }
   EXPECT_THAT(headlines, ElementsAre(2, 8, 10));
+}
+
+TEST(Explain, RestsOnFiguresThatTheAnalysisGives) {
+  Table answered = answered_table();
+  answered.figures.erase("l2.far_latency");  // only a partitioned L2 has one
+  const Table analysed = analyse({.device = answered.device});
+  for (const auto& [name, figure] : answered.figures) EXPECT_NE(analysed.find(name), nullptr) << name;
 }
 
 TEST(Explain, AnEmptyTableSettlesNothing) {

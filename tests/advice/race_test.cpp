@@ -87,6 +87,13 @@ TEST(Race, ReuseSetsTheWorkAndALongJobRunsInPart) {
   EXPECT_THAT(advise(part).cautions, Contains(HasSubstr("1/4 of its look-ups")));
 }
 
+TEST(Race, WideElementsDoNotLengthenTheSlowestLaunch) {
+  const auto batches = [](Bytes element) {
+    return race_on({}, {{.table = 2_KiB, .element = element}}).lookups.batches;
+  };
+  EXPECT_EQ(4 * batches(32_B), batches(8_B));
+}
+
 TEST(Race, NoisyRunsNeverNameDisjointWinners) {
   std::vector<std::vector<std::string>> winners;
   for (std::uint32_t seed = 1; seed <= 10; ++seed) {
@@ -107,7 +114,7 @@ TEST(Race, SlowLaunchesStayWithinTheBudget) {
       for (const Nanoseconds launch : round) timed = timed + launch;
     }
   }
-  EXPECT_LT(timed.count, 0.75e9);
+  EXPECT_LT(timed.count, 0.9e9);
   EXPECT_THAT(advise(result).cautions, Contains(HasSubstr("Time ran out")));
 }
 

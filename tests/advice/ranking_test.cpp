@@ -55,8 +55,20 @@ TEST(Ranking, AHintIsAdvisedOnlyIfItGains) {
 
 TEST(Ranking, SaysWhenTheControlTakesMostOfTheTime) {
   const std::vector entrants{timed({Placement::global}, {100})};
-  EXPECT_THAT(advise(race_of(entrants, 90)).cautions, Contains(AllOf(HasSubstr("near the control"), HasSubstr("90%"))));
+  EXPECT_THAT(advise(race_of(entrants, 90)).cautions,
+              Contains(AllOf(HasSubstr("near the control"), HasSubstr("100 microseconds against 90"))));
   EXPECT_THAT(advise(race_of(entrants, 30)).cautions, Not(Contains(HasSubstr("near the control"))));
+}
+
+TEST(Ranking, TheReasonFollowsTheOrderOfTheLookups) {
+  Race race = race_of(
+      {timed({Placement::global}, {800}), timed({Placement::shared}, {800}), timed({Placement::texture_2d}, {100})});
+  race.lookups.distinct = 32;
+  EXPECT_THAT(advise(race).reason, HasSubstr("must fill"));
+  EXPECT_THAT(advise(race).cautions, Contains(HasSubstr("no such locality")));
+  race.lookups.order = LookupOrder::column;
+  EXPECT_THAT(advise(race).reason, HasSubstr("lies in one bank"));
+  EXPECT_THAT(advise(race).cautions, Not(Contains(HasSubstr("no such locality"))));
 }
 
 TEST(Ranking, EveryFormatHoldsTheRatesAndTheWithdrawals) {
