@@ -14,7 +14,12 @@ constexpr int most_tries = 6;
 }  // namespace
 
 Lab::Lab(Gpu& gpu, const ProbeOptions& options, const Run& earlier, std::string experiment)
-    : gpu_(&gpu), options_(&options), earlier_(&earlier), experiment_(std::move(experiment)), seed_(options.seed) {
+    : gpu_(&gpu),
+      options_(&options),
+      earlier_(&earlier),
+      experiment_(std::move(experiment)),
+      seed_(options.seed),
+      least_repeats_(earlier.conditions.repeats) {
   for (const char letter : experiment_) seed_ = scramble(seed_ + static_cast<unsigned char>(letter));
 }
 

@@ -25,7 +25,10 @@ class Lab {
   [[nodiscard]] const Software& software() const { return earlier_->software; }
   [[nodiscard]] bool serial() const { return options_->serial; }
   [[nodiscard]] bool thorough() const { return options_->thorough; }
-  [[nodiscard]] int least_repeats() const { return earlier_->conditions.repeats; }
+  [[nodiscard]] int least_repeats() const { return least_repeats_; }
+
+  // For the rest of the experiment, whose walks are so short that one DRAM refresh moves their mean.
+  void repeat_short_walks() { least_repeats_ += 20; }
 
   // The GPU, unless the user has asked to stop.
   Gpu& gpu();
@@ -57,6 +60,7 @@ class Lab {
   const Run* earlier_;
   std::string experiment_;
   std::uint32_t seed_;
+  int least_repeats_;
   std::vector<Curve> kept_;
 };
 

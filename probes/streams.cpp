@@ -99,8 +99,9 @@ void probe_streams(Lab& lab) {
   const KnownCache l1 = known(lab, l1_cache);
   const Bytes eight_l1s = round_up(8 * l1.half_miss, 4_KiB);
   stream_through_l1(lab, l1, eight_l1s);
-  reread(lab, l1);
   stream_through_l2(lab, eight_l1s);
+  lab.repeat_short_walks();
+  reread(lab, l1);
 }
 
 }  // namespace cacheprobe::probes
