@@ -7,7 +7,7 @@
 namespace cacheprobe::cli {
 namespace {
 
-std::atomic<bool> signalled{false};  // NOLINT(cppcoreguidelines-avoid-non-const-global-variables): for the handler
+std::atomic<bool> signalled{false};
 
 }  // namespace
 

@@ -23,7 +23,6 @@ const Experiment& find_experiment(std::string name) {
   throw InputError{"there is no experiment '" + name + "': --only takes " + names};
 }
 
-// NOLINTNEXTLINE(misc-no-recursion): as deep as the list is long, at most
 void add_with_foundations(const Experiment& experiment, std::vector<const Experiment*>& plan) {
   if (std::ranges::count(plan, &experiment) > 0) return;
   for (const std::string_view name : experiment.builds_on)

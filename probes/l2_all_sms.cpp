@@ -11,8 +11,7 @@ void probe_l2_all_sms(Lab& lab) {
   const Bytes line = known_line(lab, "l2");
   const TrialAt at = [&](double footprint) {
     const Ring ring{.footprint = to_bytes(footprint), .stride = line, .seed = lab.seed()};
-    Stream by_all = read_all(ring, Hint::cg, l2_warm_laps(lab));
-    by_all.readers = Readers::every_sm;
+    const Stream by_all = read_all(ring, Hint::cg, l2_warm_laps(lab), Readers::every_sm);
     return Trial{.steps = {flush_l2(lab, ring.end()), by_all, l2_glance(lab, ring)}};
   };
   Series series = sweep(lab, "all SMs", geometric(l2 / 16, 2 * l2, 1.25, line), at);

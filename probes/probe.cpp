@@ -6,7 +6,7 @@
 #include <iterator>
 
 #include "cacheprobe/errors.hpp"
-#include "cacheprobe/text.hpp"
+#include "probes/conditions.hpp"
 #include "probes/experiments.hpp"
 
 namespace cacheprobe {
@@ -16,15 +16,10 @@ namespace {
 // A display takes a few hundredths of the GPU's time, and a process that computes takes about half.
 constexpr double busy_share = 0.2;
 
-// Latencies beyond the SM are fixed in time rather than in cycles, so they move with the clock.
-constexpr double steady_clock = 0.03;
-
 constexpr int most_warm_up_looks = 60;
 constexpr int most_attempts = 2;
 constexpr int usual_repeats = 2;
 constexpr int thorough_repeats = 7;
-
-bool drifted(double from_mhz, double to_mhz) { return std::abs(to_mhz - from_mhz) > steady_clock * from_mhz; }
 
 class Supervisor {
  public:
@@ -49,7 +44,8 @@ class Supervisor {
       if (options_->on_progress) options_->on_progress(record, run_.experiments.size(), plan.size());
       if (gpu_lost_ || (options_->stop_requested && options_->stop_requested())) break;
     }
-    sum_up();
+    health_.throttled = throttled_;
+    sum_up(run_, health_);
     return std::move(run_);
   }
 
@@ -108,45 +104,6 @@ class Supervisor {
       record.reason = error.what();
     }
     return record;
-  }
-
-  // One warning for each reason, naming the experiments that it touched.
-  void warn_of_experiments() {
-    std::map<std::string, std::string> names_by_reason;
-    for (const ExperimentRecord& record : run_.experiments) {
-      if (record.reason.empty() || record.ending == Ending::unsupported) continue;
-      const char* const outcome = record.ending == Ending::done      ? ""
-                                  : record.ending == Ending::skipped ? "skipped, as "
-                                                                     : "no result, as ";
-      std::string& names = names_by_reason[outcome + record.reason];
-      names += (names.empty() ? "" : ", ") + record.name;
-    }
-    for (const auto& [reason, names] : names_by_reason)
-      run_.conditions.warnings.emplace_back(names).append(": ").append(reason);
-  }
-
-  void sum_up() {
-    Conditions& conditions = run_.conditions;
-    conditions.longest_launch_ms = health_.longest_launch_ms;
-    conditions.partial = run_.experiments.size() < all_experiments().size();
-    std::vector<double> clocks;
-    for (const ExperimentRecord& record : run_.experiments) {
-      conditions.partial = conditions.partial || record.ending == Ending::skipped || record.ending == Ending::failed;
-      if (record.sm_clock_mhz > 0) clocks.push_back(record.sm_clock_mhz);
-    }
-    if (clocks.empty()) clocks.push_back(health_.sm_clock_mhz);
-    conditions.sm_clock_mhz = std::round(median(clocks));
-
-    warn_of_experiments();
-    if (const auto [slowest, fastest] = std::ranges::minmax(clocks); drifted(fastest, slowest)) {
-      conditions.warnings.push_back("the SM clock drifted between " + number_text(slowest) + " and " +
-                                    number_text(fastest) + " MHz, which moves L2 and DRAM latencies");
-    }
-    if (throttled_) conditions.warnings.emplace_back("heat or a power limit held the clock back");
-    if (const int others = health_.other_processes.value_or(0); others > 0) {
-      conditions.warnings.push_back(std::to_string(others) +
-                                    (others == 1 ? " other process has" : " other processes have") + " the GPU open");
-    }
   }
 
   Gpu* gpu_;

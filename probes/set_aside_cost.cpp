@@ -35,8 +35,7 @@ Series sweep_capacity(Lab& lab, const Setting& setting) {
   const TrialAt at = [&](double footprint) {
     const Ring ring{.footprint = to_bytes(footprint), .stride = line, .seed = lab.seed()};
     Trial trial = set_up(lab, setting, ring.end());
-    Stream by_all = read_all(ring, Hint::cg, l2_warm_laps(lab));
-    by_all.readers = Readers::every_sm;
+    const Stream by_all = read_all(ring, Hint::cg, l2_warm_laps(lab), Readers::every_sm);
     trial.steps.insert(trial.steps.end(), {by_all, l2_glance(lab, ring)});
     return trial;
   };

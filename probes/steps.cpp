@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "cacheprobe/arithmetic.hpp"
+
 namespace cacheprobe::probes {
 namespace {
 
@@ -17,10 +19,6 @@ constexpr Bytes range_alignment = 4_KiB;
 
 constexpr std::uint32_t most_glanced_loads = 16384;
 constexpr std::uint32_t glanced_parts = 8;
-
-std::uint32_t divide_up(std::uint64_t count, std::uint64_t size) {
-  return static_cast<std::uint32_t>((count + size - 1) / size);
-}
 
 std::uint32_t l2_warps(const Lab& lab, const Ring& ring) {
   return lab.serial() ? 1 : std::min(block_warps, ring.nodes());
@@ -66,8 +64,8 @@ Walk prime(Path path, Bytes after) {
   return {path, Ring{.offset = round_up(after, 1_KiB), .footprint = 16_B, .stride = 8_B}, loads};
 }
 
-Stream read_all(const Ring& ring, Hint hint, std::uint32_t passes) {
-  return {.hint = hint, .offset = ring.offset, .size = ring.end() - ring.offset, .passes = passes};
+Stream read_all(const Ring& ring, Hint hint, std::uint32_t passes, Readers readers) {
+  return {.hint = hint, .readers = readers, .offset = ring.offset, .size = ring.end() - ring.offset, .passes = passes};
 }
 
 std::vector<double> spread_of_sms(const Device& device, std::size_t count) {

@@ -27,8 +27,8 @@ Stream flush_l2(Lab& lab, Bytes after, Hint hint = Hint::plain);
 // A short walk on another ring, so that a cold walk after it does not also time the fetch of its own instructions.
 Walk prime(Path path, Bytes after);
 
-// Reads all of a ring's bytes with the whole GPU.
-Stream read_all(const Ring& ring, Hint hint, std::uint32_t passes = 1);
+// Reads all of a ring's bytes.
+Stream read_all(const Ring& ring, Hint hint, std::uint32_t passes = 1, Readers readers = Readers::whole_gpu);
 
 // Up to `count` SMs, evenly spread.
 std::vector<double> spread_of_sms(const Device& device, std::size_t count);

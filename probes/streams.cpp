@@ -77,8 +77,7 @@ void reread(Lab& lab, const KnownCache& l1) {
   std::vector<Case> cases;
   for (const Hint hint : stream_hints) {
     if (is_store(hint) || !why_unsupported(hint, lab.device(), lab.software()).empty()) continue;
-    Stream first = read_all(data, hint);
-    first.readers = Readers::this_sm;
+    const Stream first = read_all(data, hint, 1, Readers::this_sm);
     const Trial trial{.steps = {flush_l2(lab, primer.ring.end()), primer, first, laps(Path::l1, data, 1)}};
     cases.push_back({name_of(hint), [trial] { return trial; }});
   }

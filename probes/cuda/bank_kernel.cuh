@@ -3,13 +3,14 @@
 // A kernel and a constant bank for each file that includes this. Kernels from several such files, running at once on
 // one SM, put more constant data in its caches than one bank can hold.
 
+#include "probes/cuda/jobs.cuh"
 #include "probes/cuda/walk.cuh"
 
 namespace cacheprobe::cuda {
-namespace {  // NOLINT(*-anonymous-namespace-in-header,google-build-namespaces,cert-dcl59-cpp): a copy for each module
-             // is the point
+namespace {
+// is the point
 
-__constant__ std::uint32_t bank[constant_bank_words];  // NOLINT(*-avoid-c-arrays,misc-definitions-in-headers)
+__constant__ std::uint32_t bank[constant_bank_words];  // NOLINT(misc-definitions-in-headers)
 
 // Nothing promises that kernels run together, so every wait has an end.
 constexpr std::uint32_t most_gate_cycles = 20'000'000;

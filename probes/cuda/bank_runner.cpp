@@ -1,6 +1,7 @@
 #include "probes/cuda/bank_runner.hpp"
 
 #include "probes/cuda/ring_image.hpp"
+#include "probes/cuda/walk_checks.hpp"
 
 namespace cacheprobe::cuda {
 namespace {

@@ -2,6 +2,7 @@
 
 #include "probes/cuda/batch.hpp"
 #include "probes/cuda/ring_image.hpp"
+#include "probes/cuda/walk_checks.hpp"
 
 namespace cacheprobe::cuda {
 namespace {

@@ -83,11 +83,7 @@ struct StepOrder {
   RewriteOrder rewrite;
 };
 
-enum class JobState : std::uint32_t {
-  waiting,
-  claimed,
-  finished
-};  // NOLINT(performance-enum-size): atomics need 32 bits
+enum class JobState : std::uint32_t { waiting, claimed, finished };
 
 // Steps for one SM.
 struct Job {

@@ -2,15 +2,15 @@
 
 #include <type_traits>
 
-#include "probes/cuda/clocks.cuh"
 #include "probes/cuda/follow.cuh"
+#include "probes/cuda/records.cuh"
 #include "probes/cuda/stream.cuh"
 
 namespace cacheprobe::cuda {
 namespace {
 
-__constant__ uint4 bank[constant_bank_words / 4];  // NOLINT(*-avoid-c-arrays)
-extern __shared__ uint4 shared[];                  // NOLINT(*-avoid-c-arrays)
+__constant__ uint4 bank[constant_bank_words / 4];
+extern __shared__ uint4 shared[];
 
 // The widest load is 16 bytes, so an element of 32 is two pieces.
 template <std::uint32_t ElementBytes>

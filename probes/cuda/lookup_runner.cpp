@@ -3,16 +3,13 @@
 #include <algorithm>
 #include <stdexcept>
 
+#include "cacheprobe/arithmetic.hpp"
 #include "probes/cuda/lookup_kernel.hpp"
 
 namespace cacheprobe::cuda {
 namespace {
 
 constexpr Bytes item{sizeof(uint4)};
-
-std::uint32_t divide_up(std::uint64_t count, std::uint64_t size) {
-  return static_cast<std::uint32_t>((count + size - 1) / size);
-}
 
 StreamOrder range_at(const Card& card, Bytes offset, Bytes size, Hint hint) {
   if (offset + size > card.arena_size())

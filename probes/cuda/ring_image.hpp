@@ -3,7 +3,6 @@
 // What a ring's nodes hold on each path.
 
 #include <cstring>
-#include <stdexcept>
 #include <vector>
 
 #include "probes/cuda/kernels.hpp"
@@ -35,12 +34,5 @@ inline std::vector<char> ring_image(Path path, std::uint64_t origin, const Ring&
   }
   return image;
 }
-
-inline void require_end(std::uint64_t reached, std::uint64_t expected) {
-  if (reached != expected) throw std::runtime_error{"a walk ended on the wrong node, so its timing is void"};
-}
-
-// No chunk of a walk comes near this unless the GPU was given to other work: it allows 2,500 cycles a load.
-constexpr bool was_interrupted(const LaneRecord& lane) { return lane.slowest_chunk > loads_per_chunk * 2500; }
 
 }  // namespace cacheprobe::cuda

@@ -8,7 +8,7 @@ namespace cacheprobe::cuda {
 template <Hint With, std::uint32_t Depth>
 __device__ __forceinline__ std::uint32_t stream_items(uint4* data, std::uint32_t count, std::uint32_t first,
                                                       std::uint32_t step) {
-  uint4 values[Depth] = {};  // NOLINT(*-avoid-c-arrays): must stay in registers
+  uint4 values[Depth] = {};  // stays in registers
 #pragma unroll
   for (std::uint32_t i = 0; i < Depth; ++i) {
     const std::uint32_t item = first + i * step;

@@ -1,4 +1,4 @@
-#include "probes/cuda/clocks.cuh"
+#include "probes/cuda/records.cuh"
 #include "probes/cuda/stream.cuh"
 
 namespace cacheprobe::cuda {

@@ -1,17 +1,19 @@
 // Runs each job's steps on the job's own SM. It has no static shared memory, so that L1 can be as large as it gets.
 
 #include "probes/cuda/follow.cuh"
+#include "probes/cuda/jobs.cuh"
+#include "probes/cuda/records.cuh"
 #include "probes/cuda/stream.cuh"
 #include "probes/cuda/walk.cuh"
 
 namespace cacheprobe::cuda {
 namespace {
 
-__constant__ std::uint32_t bank[constant_bank_words];  // NOLINT(*-avoid-c-arrays)
+__constant__ std::uint32_t bank[constant_bank_words];
 
 // Returns the ring's address in shared memory, by which its links are moved.
 __device__ __forceinline__ std::uint32_t fill_shared(const std::uint32_t* image, std::uint32_t words) {
-  extern __shared__ std::uint32_t shared[];  // NOLINT(*-avoid-c-arrays)
+  extern __shared__ std::uint32_t shared[];
   const auto origin = static_cast<std::uint32_t>(__cvta_generic_to_shared(shared));
   for (std::uint32_t i = threadIdx.x; i < words; i += block_threads) shared[i] = origin + __ldcg(image + i);
   __syncthreads();
@@ -92,7 +94,7 @@ class Orders {
   }
 
   __device__ __forceinline__ StepOrder take() {
-    std::uint32_t words[word_count];  // NOLINT(*-avoid-c-arrays): must stay in registers
+    std::uint32_t words[word_count];  // stays in registers
 #pragma unroll
     for (std::uint32_t i = 0; i < word_count; ++i) words[i] = __shfl_sync(~0U, words_[0], static_cast<int>(i));
 #pragma unroll
@@ -106,7 +108,7 @@ class Orders {
   static constexpr std::uint32_t word_count = sizeof(StepOrder) / sizeof(std::uint32_t);
   static_assert(word_count <= warp_lanes);
 
-  std::uint32_t words_[most_steps_a_launch];  // NOLINT(*-avoid-c-arrays): must stay in registers
+  std::uint32_t words_[most_steps_a_launch];  // stays in registers
 };
 
 // The job for this SM, if there is one and no other block has taken it.

@@ -1,6 +1,6 @@
 // Kernels that look at the GPU itself rather than its memory.
 
-#include "probes/cuda/clocks.cuh"
+#include "probes/cuda/jobs.cuh"
 
 namespace cacheprobe::cuda {
 namespace {

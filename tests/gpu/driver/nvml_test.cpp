@@ -23,7 +23,6 @@ constexpr std::array<FakeCard, 2> cards{{{"0000:17:00.0", 0, 0x1, not_supported}
 
 }  // namespace
 
-// NOLINTBEGIN(readability-identifier-naming,misc-use-internal-linkage): NVML's names
 extern "C" {
 int nvmlInit_v2() { return 0; }
 int nvmlDeviceGetHandleByPciBusId_v2(const char* bus_id, const FakeCard** handle) {
@@ -46,7 +45,6 @@ int nvmlDeviceGetMigMode(const FakeCard* card, unsigned* current, unsigned* pend
   return card->mig_status;
 }
 }
-// NOLINTEND(readability-identifier-naming,misc-use-internal-linkage)
 
 namespace cacheprobe::cuda {
 namespace {

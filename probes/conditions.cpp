@@ -1,0 +1,61 @@
+#include "probes/conditions.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+
+#include "cacheprobe/text.hpp"
+#include "probes/experiments.hpp"
+
+namespace cacheprobe::probes {
+namespace {
+
+// Latencies beyond the SM are fixed in time rather than in cycles, so they move with the clock.
+constexpr double steady_clock = 0.03;
+
+const char* outcome_of(Ending ending) {
+  if (ending == Ending::done) return "";
+  return ending == Ending::skipped ? "skipped, as " : "no result, as ";
+}
+
+// One warning for each reason, naming the experiments that it touched.
+void warn_of_experiments(Run& run) {
+  std::map<std::string, std::string> names_by_reason;
+  for (const ExperimentRecord& record : run.experiments) {
+    if (record.reason.empty() || record.ending == Ending::unsupported) continue;
+    std::string& names = names_by_reason[outcome_of(record.ending) + record.reason];
+    names += (names.empty() ? "" : ", ") + record.name;
+  }
+  for (const auto& [reason, names] : names_by_reason)
+    run.conditions.warnings.emplace_back(names).append(": ").append(reason);
+}
+
+}  // namespace
+
+bool drifted(double from_mhz, double to_mhz) { return std::abs(to_mhz - from_mhz) > steady_clock * from_mhz; }
+
+void sum_up(Run& run, const Health& health) {
+  Conditions& conditions = run.conditions;
+  conditions.longest_launch_ms = health.longest_launch_ms;
+  conditions.partial = run.experiments.size() < all_experiments().size();
+  std::vector<double> clocks;
+  for (const ExperimentRecord& record : run.experiments) {
+    conditions.partial = conditions.partial || record.ending == Ending::skipped || record.ending == Ending::failed;
+    if (record.sm_clock_mhz > 0) clocks.push_back(record.sm_clock_mhz);
+  }
+  if (clocks.empty()) clocks.push_back(health.sm_clock_mhz);
+  conditions.sm_clock_mhz = std::round(median(clocks));
+
+  warn_of_experiments(run);
+  if (const auto [slowest, fastest] = std::ranges::minmax(clocks); drifted(fastest, slowest)) {
+    conditions.warnings.push_back("the SM clock drifted between " + number_text(slowest) + " and " +
+                                  number_text(fastest) + " MHz, which moves L2 and DRAM latencies");
+  }
+  if (health.throttled.value_or(false)) conditions.warnings.emplace_back("heat or a power limit held the clock back");
+  if (const int others = health.other_processes.value_or(0); others > 0) {
+    conditions.warnings.push_back(std::to_string(others) +
+                                  (others == 1 ? " other process has" : " other processes have") + " the GPU open");
+  }
+}
+
+}  // namespace cacheprobe::probes

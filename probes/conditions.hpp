@@ -1,0 +1,14 @@
+#pragma once
+
+#include "cacheprobe/gpu.hpp"
+#include "cacheprobe/run.hpp"
+
+namespace cacheprobe::probes {
+
+// Whether the SM clock moved by enough to matter.
+bool drifted(double from_mhz, double to_mhz);
+
+// Fills in the run's clock, its warnings and whether it is partial, from its experiments and the GPU's last state.
+void sum_up(Run& run, const Health& health);
+
+}  // namespace cacheprobe::probes
