@@ -21,6 +21,9 @@ constexpr double median_deviations = 9;
 // A run may leave the odd figure unresolved. One that lacks this share of them was cut short or disturbed.
 constexpr double most_figures_lacking = 0.1;
 
+// A faulty card may show as a size or latency that cannot be read from its curves, where this share of cards have it.
+constexpr double nearly_all = 0.75;
+
 using Sample = std::map<std::size_t, Figure>;  // one figure, by the index of its table
 
 std::vector<std::vector<std::size_t>> by_model(std::span<const Table> tables) {
@@ -49,12 +52,24 @@ double tolerance(const Figure& typical, double spread) {
 
 using Findings = std::map<std::size_t, std::vector<Deviation>>;
 
-void judge(const std::string& name, const Sample& sample, Findings& findings) {
+// "l2.capacity" or "dram.latency", but none of the finer figures, which come and go with the noise.
+bool is_basic(std::string_view name) {
+  const std::string_view property = name.substr(name.find('.') + 1);
+  return property == "capacity" || property == "latency";
+}
+
+void judge(const std::string& name, const Sample& sample, const std::vector<std::size_t>& members, Findings& findings) {
   if (sample.size() < 2) return;
   std::vector<const Figure*> sorted;
   for (const auto& entry : sample) sorted.push_back(&entry.second);
   std::ranges::sort(sorted, {}, &Figure::value);
   const Figure& middle = *sorted[sorted.size() / 2];
+  if (is_basic(name) && static_cast<double>(sample.size()) >= nearly_all * static_cast<double>(members.size())) {
+    for (const std::size_t index : members) {
+      if (!sample.contains(index)) findings[index].push_back({name, middle.unit, std::nullopt, middle.value});
+    }
+  }
+
   std::vector<double> distances;
   distances.reserve(sorted.size());
   for (const Figure* figure : sorted) distances.push_back(std::abs(figure->value - middle.value));
@@ -82,7 +97,7 @@ void judge_model(std::span<const Table> tables, const std::vector<std::size_t>& 
     const double clock = tables[index].conditions.sm_clock_mhz;
     if (clock > 0) samples["run.sm_clock_mhz"].emplace(index, Figure::measured(Unit::megahertz, clock, {clock, clock}));
   }
-  for (const auto& [name, sample] : samples) judge(name, sample, findings);
+  for (const auto& [name, sample] : samples) judge(name, sample, members, findings);
 
   std::vector<double> counts;
   counts.reserve(members.size());
@@ -97,8 +112,9 @@ void judge_model(std::span<const Table> tables, const std::vector<std::size_t>& 
 }
 
 double relative_size(const Deviation& deviation) {
-  return std::abs(deviation.value - deviation.typical) /
-         std::max(std::abs(deviation.value), std::abs(deviation.typical));
+  if (!deviation.value) return 0;
+  return std::abs(*deviation.value - deviation.typical) /
+         std::max(std::abs(*deviation.value), std::abs(deviation.typical));
 }
 
 }  // namespace

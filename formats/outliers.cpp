@@ -11,7 +11,10 @@ namespace {
 // One fault moves many figures; people need only the largest.
 constexpr std::size_t most_deviations_shown = 5;
 
-Cell quantity_cell(double value, Unit unit) { return {rounded(value), quantity_text(value, unit)}; }
+Cell quantity_cell(std::optional<double> value, Unit unit) {
+  if (!value) return {.text = "unresolved"};
+  return {rounded(*value), quantity_text(*value, unit)};
+}
 
 Grid outlier_grid(const Fleet& fleet, std::span<const Table> tables, std::span<const std::string> sources,
                   Format format) {

@@ -26,8 +26,8 @@ std::vector<FigureComparison> side_by_side(std::span<const Table> tables);
 struct Deviation {
   std::string figure{};
   Unit unit = Unit::count;
-  double value = 0;
-  double typical = 0;  // of the model
+  std::optional<double> value{};  // none if only this card leaves it unresolved
+  double typical = 0;             // of the model
 };
 
 struct Outlier {

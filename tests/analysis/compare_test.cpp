@@ -70,11 +70,12 @@ TEST(Outliers, FindsASlowASmallAThrottledAndAnUnfinishedCard) {
   tables[3].figures["l2.latency"] = cycles(400);
   tables[5].figures["l2.nominal_size"].value *= 0.97;
   tables[7].conditions.sm_clock_mhz = 1400;
-  tables[9].figures.clear();
+  std::erase_if(tables[9].figures, [](const auto& entry) { return entry.first.starts_with("persisting"); });
+  tables[15].figures["dram.latency"] = Figure::unresolved("no plateau");
   tables[11].figures["l1.ways"] = Figure::unresolved("one figure alone");
   tables[13].figures["dram.latency"] = cycles(690, 100);
   EXPECT_THAT(findings(tables), ElementsAre("3 l2.latency", "3 dram.latency", "5 l2.nominal_size", "7 run.sm_clock_mhz",
-                                            "9 run.resolved_figures"));
+                                            "9 run.resolved_figures", "15 dram.latency"));
 }
 
 TEST(Outliers, AFigureThatScattersOnEveryCardAccusesNone) {
