@@ -14,6 +14,8 @@ Level level_of(const Findings& findings, const Curve& curve, const SmCache& cach
   if (global && findings.has_value("l2.latency") && level.latency > l2_like * findings.figure("l2.latency").value) {
     throw Unknown{"loads on this path are no faster than L2's"};
   }
+  if (global && !level.edge && !findings.has_value("l2.latency"))
+    throw Unknown{"with no edge, the plateau may be the L2's"};
   return level;
 }
 

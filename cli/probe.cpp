@@ -22,8 +22,12 @@ namespace {
 namespace fs = std::filesystem;
 using Clock = std::chrono::steady_clock;
 
-// The span over which a thorough run looks for the reach of address translation.
-constexpr Bytes thorough_memory = 32_GiB;
+// The span over which a thorough run looks for the reach of address translation. It leaves room for a display.
+Bytes thorough_memory(int index) {
+  const std::vector<GpuSummary> gpus = list_gpus();
+  const auto gpu = std::ranges::find(gpus, index, &GpuSummary::index);
+  return gpu == gpus.end() ? Bytes{} : std::min(32_GiB, gpu->memory / 2);
+}
 
 struct Arguments {
   ProbeOptions options{};
@@ -71,7 +75,7 @@ bool went_well(const Run& run) {
 
 bool probe_device(const Arguments& arguments, int index, Clock::time_point start) {
   const std::time_t started = std::time(nullptr);
-  auto gpu = open_gpu(index, arguments.options.thorough ? thorough_memory : Bytes{});
+  auto gpu = open_gpu(index, arguments.options.thorough ? thorough_memory(index) : Bytes{});
   const fs::path folder = folder_for(gpu->device(), arguments);
   tell(fmt::format("Measuring GPU {}: {}", index, gpu->device().name));
   Run run = probe(*gpu, arguments.options);

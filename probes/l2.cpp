@@ -75,7 +75,7 @@ void sweep_sms(Lab& lab, const Chase& chase) {
   };
   std::vector<Series> series{across_sms("near", levels.near.span.high / 8, chase)};
   if (levels.far) series.push_back(across_sms("far", std::sqrt(levels.far->span.low * levels.far->span.high), chase));
-  series.push_back(across_sms("dram", lab.device().l2_size.as_double(), [&](const Ring& ring) {
+  series.push_back(across_sms("dram", lab.device().l2_size.as_double() / 2, [&](const Ring& ring) {
     return Trial{.steps = {flush_l2(lab, ring.end()), l2_glance(lab, ring)}};
   }));
   lab.keep({.name = "l2.plateaus",

@@ -1,6 +1,7 @@
 #include "probes/lab.hpp"
 
 #include <algorithm>
+#include <iterator>
 #include <numeric>
 
 #include "cacheprobe/text.hpp"
@@ -35,7 +36,13 @@ std::vector<Timings> Lab::run(std::vector<Trial> trials) {
   std::iota(places.begin(), places.end(), 0);
   for (int tries = 0; !trials.empty(); ++tries) {
     if (tries == most_tries) throw CutShort{Ending::disturbed, "other work on the GPU kept interrupting it"};
-    std::vector<TrialResult> results = gpu().run(trials);
+    std::vector<TrialResult> results;
+    // Serial trials are slow, and a request to stop is heard only between batches.
+    const std::size_t batch = serial() ? 4 : trials.size();
+    for (std::size_t first = 0; first < trials.size(); first += batch) {
+      std::ranges::move(gpu().run(std::span{trials}.subspan(first, std::min(batch, trials.size() - first))),
+                        std::back_inserter(results));
+    }
     std::vector<Trial> again;
     for (std::size_t i = 0; i < results.size(); ++i) {
       if (results[i].interrupted) {

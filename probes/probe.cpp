@@ -4,6 +4,7 @@
 #include <chrono>
 #include <cmath>
 #include <iterator>
+#include <utility>
 
 #include "cacheprobe/errors.hpp"
 #include "probes/conditions.hpp"
@@ -17,9 +18,14 @@ namespace {
 constexpr double busy_share = 0.2;
 
 constexpr int most_warm_up_looks = 60;
-constexpr int most_attempts = 2;
 constexpr int usual_repeats = 2;
 constexpr int thorough_repeats = 7;
+
+struct Attempt {
+  ExperimentRecord record{};
+  std::vector<Curve> curves{};
+  bool clock_drifted = false;
+};
 
 class Supervisor {
  public:
@@ -50,8 +56,11 @@ class Supervisor {
   }
 
  private:
+  // One frame of a display can fill a look, but only a busy neighbour fills several in a row.
   void look() {
-    health_ = gpu_->health();
+    constexpr int most_looks = 3;
+    for (int looks = 0; looks == 0 || (looks < most_looks && health_.stolen_share > busy_share); ++looks)
+      health_ = gpu_->health();
     throttled_ = throttled_ || health_.throttled.value_or(false);
   }
 
@@ -71,39 +80,58 @@ class Supervisor {
         return {std::string{experiment.name}, Ending::disturbed, "other work on the GPU spoilt what it builds on"};
       }
     }
-    for (int attempts = 1;; ++attempts) {
-      Lab lab{*gpu_, *options_, run_, std::string{experiment.name}};
-      ExperimentRecord record = attempt(experiment, lab);
-      const bool spoilt =
-          record.ending == Ending::disturbed || (record.ending == Ending::done && !record.reason.empty());
-      if (spoilt && attempts < most_attempts) continue;
-      std::ranges::move(lab.kept(), std::back_inserter(run_.curves));
-      return record;
+    Attempt kept = attempt(experiment);
+    if (kept.record.ending == Ending::disturbed || kept.clock_drifted) {
+      // Results with a caution are better than none.
+      Attempt second = attempt(experiment);
+      if (!kept.clock_drifted || second.record.ending == Ending::done) kept = std::move(second);
     }
+    std::ranges::move(kept.curves, std::back_inserter(run_.curves));
+    return kept.record;
   }
 
-  ExperimentRecord attempt(const Experiment& experiment, Lab& lab) {
-    ExperimentRecord record{std::string{experiment.name}};
-    try {
+  Attempt attempt(const Experiment& experiment) {
+    Attempt result{.record = {std::string{experiment.name}}};
+    Lab lab{*gpu_, *options_, run_, result.record.name};
+    Health before;
+    guard(result.record, [&] {
       if (health_.sm_clock_mhz == 0) warm_up();
-      const Health before = health_;
+      if (health_.stolen_share > busy_share) look();  // the neighbour may have left
+      before = health_;
       experiment.measure(lab);
-      look();
-      record.sm_clock_mhz = (before.sm_clock_mhz + health_.sm_clock_mhz) / 2;
-      if (std::max(before.stolen_share, health_.stolen_share) > busy_share) {
-        throw CutShort{Ending::disturbed, "another process was using the GPU"};
-      }
-      if (drifted(before.sm_clock_mhz, health_.sm_clock_mhz))
-        record.reason = "the SM clock drifted while it was measured";
+    });
+    result.curves = std::move(lab.kept());
+    // Curves that were finished before an experiment was cut short must pass the same checks.
+    if (!gpu_lost_ && (result.record.ending == Ending::done || !result.curves.empty())) {
+      guard(result.record, [&] { judge(result, before); });
+    }
+    return result;
+  }
+
+  void judge(Attempt& result, const Health& before) {
+    look();
+    ExperimentRecord& record = result.record;
+    record.sm_clock_mhz = (before.sm_clock_mhz + health_.sm_clock_mhz) / 2;
+    if (std::max(before.stolen_share, health_.stolen_share) > busy_share) {
+      throw CutShort{Ending::disturbed, "another process was using the GPU"};
+    }
+    if (record.ending != Ending::done) return;
+    result.clock_drifted = drifted(before.sm_clock_mhz, health_.sm_clock_mhz);
+    if (health_.shared_at_once) record.reason = "under MPS, other clients may have run at the same time";
+    if (result.clock_drifted) record.reason = "the SM clock drifted while it was measured";
+  }
+
+  // Turns whatever `work` throws into the experiment's ending. The first error stands, as later ones follow from it.
+  void guard(ExperimentRecord& record, const std::function<void()>& work) {
+    try {
+      work();
     } catch (const CutShort& cut) {
       record.ending = cut.ending;
       record.reason = cut.what();
     } catch (const std::exception& error) {
       gpu_lost_ = dynamic_cast<const NoGpuError*>(&error) != nullptr;
-      record.ending = Ending::failed;
-      record.reason = error.what();
+      if (std::exchange(record.ending, Ending::failed) != Ending::failed) record.reason = error.what();
     }
-    return record;
   }
 
   Gpu* gpu_;

@@ -17,6 +17,9 @@ constexpr std::uint64_t flush_l2s = 8;
 constexpr std::uint64_t least_flush_l2s = 3;  // a smaller range, read again and again, might stay in the L2
 constexpr Bytes range_alignment = 4_KiB;
 
+// Goes through both the unrolled loop and its remainder.
+constexpr std::uint32_t priming_loads = 23;
+
 constexpr std::uint32_t most_glanced_loads = 16384;
 constexpr std::uint32_t glanced_parts = 8;
 
@@ -45,7 +48,15 @@ Walk l2_sample(const Lab& lab, const Ring& ring, std::uint32_t loads) {
 }
 
 Walk l2_glance(const Lab& lab, const Ring& ring) {
-  return l2_sample(lab, ring, std::min(most_glanced_loads, ring.nodes() / glanced_parts));
+  // Starting a walk costs a few hundred cycles. A lead-in takes most of that, and long walks hide the rest.
+  constexpr std::uint32_t least_loads_a_warp = 128;
+  const std::uint32_t loads = std::max(1U, std::min(most_glanced_loads, ring.nodes() / glanced_parts));
+  const std::uint32_t warps = std::clamp(loads / least_loads_a_warp, 1U, l2_warps(lab, ring));
+  return {.path = Path::l2,
+          .ring = ring,
+          .loads = loads / warps,
+          .warps = warps,
+          .lead_in = std::min(priming_loads, loads)};
 }
 
 Stream flush_l2(Lab& lab, Bytes after, Hint hint) {
@@ -60,8 +71,7 @@ Stream flush_l2(Lab& lab, Bytes after, Hint hint) {
 }
 
 Walk prime(Path path, Bytes after) {
-  constexpr std::uint32_t loads = 23;  // goes through both the unrolled loop and its remainder
-  return {path, Ring{.offset = round_up(after, 1_KiB), .footprint = 16_B, .stride = 8_B}, loads};
+  return {path, Ring{.offset = round_up(after, 1_KiB), .footprint = 16_B, .stride = 8_B}, priming_loads};
 }
 
 Stream read_all(const Ring& ring, Hint hint, std::uint32_t passes, Readers readers) {

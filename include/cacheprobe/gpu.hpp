@@ -17,6 +17,7 @@ struct Health {
   double longest_launch_ms = 0;          // so far
   std::optional<int> other_processes{};  // from NVML, at the start; none if it does not say
   std::optional<bool> throttled{};       // from NVML: held back by heat or power
+  bool shared_at_once = false;           // under MPS, where other work leaves no gaps to be seen
 };
 
 // All that a probe may ask of a GPU. Each call checks that its work was done and throws if not, and puts back any

@@ -44,7 +44,7 @@ struct Programme {
 struct Receipt {
   std::vector<std::size_t> first_lanes{};  // a walk: one for each piece
   std::size_t first_load = 0;
-  std::size_t record = 0;  // a stream
+  std::size_t record = 0;  // a stream: the first of its launches
 };
 
 struct TrialReceipts {

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <stdexcept>
 
 #include "probes/cuda/batch.hpp"
 #include "probes/cuda/ring_image.hpp"
@@ -21,7 +22,9 @@ class SeatLayout {
     Receipt receipt{.first_load = batch_->load_times.add(0, walk.time_each_load ? walk.loads : 0)};
     const std::vector<Walk> pieces = split_for_watchdog(walk);
     for (const Walk& piece : pieces) {
-      if (pieces.size() > 1) end_launch();
+      const std::uint32_t l2_loads = piece.path == Path::l2 ? piece.loads : 0;
+      if (programme_->seats.size() == 1 && l2_loads_ + l2_loads > most_l2_loads_a_launch) end_launch();
+      l2_loads_ += l2_loads;
       receipt.first_lanes.push_back(add_lanes(piece));
       StepOrder order{};
       order.kind = StepKind::walk;
@@ -55,9 +58,13 @@ class SeatLayout {
       return {};
     }
     end_launch();
-    const std::size_t record = batch_->records.add({});
-    programme_->actions.emplace_back(RunStream{order.stream, stream.readers == Readers::every_sm, record});
-    return {.record = record};
+    const Receipt receipt{.record = batch_->records.size()};
+    order.stream.passes /= launches_of(stream);
+    for (std::uint32_t launch = 0; launch < launches_of(stream); ++launch) {
+      programme_->actions.emplace_back(
+          RunStream{order.stream, stream.readers == Readers::every_sm, batch_->records.add({})});
+    }
+    return receipt;
   }
 
   Receipt operator()(const Rewrite& rewrite) {
@@ -88,6 +95,7 @@ class SeatLayout {
                                               static_cast<std::uint32_t>(seat_.sm), JobState::waiting});
     batch_->receipts[seat_.trial].jobs.push_back(job);
     first_step_ = batch_->steps.size();
+    l2_loads_ = 0;
     if (seat_.trial == programme_->seats.front().trial) {
       programme_->actions.emplace_back(RunJobs{job, 1, batch_->records.add({})});
     } else {
@@ -127,6 +135,7 @@ class SeatLayout {
   Programme* programme_;
   Seat seat_;
   std::size_t first_step_;
+  std::uint32_t l2_loads_ = 0;  // in the launch being gathered
   std::vector<std::pair<Path, Ring>> placed_;
 };
 

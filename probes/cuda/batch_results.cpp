@@ -44,7 +44,8 @@ void verify_stream(const Stream& stream, const Stream* written, std::uint32_t ch
       written->offset != stream.offset || written->size < stream.size) {
     return;
   }
-  const std::uint32_t reads = stream.passes * stream.touches * (stream.readers == Readers::every_sm ? sm_count : 1);
+  const std::uint32_t reads =
+      stream.passes / launches_of(stream) * stream.touches * (stream.readers == Readers::every_sm ? sm_count : 1);
   if (checksum != reads * pattern_sum(stream.size)) throw std::runtime_error{"a stream did not read what was written"};
 }
 
@@ -63,9 +64,11 @@ TrialResult read_trial(const Batch& batch, const Card& card, const Trial& trial,
     }
     const auto* stream = std::get_if<Stream>(&trial.steps[i]);
     if (stream != nullptr && stream->readers != Readers::this_sm) {
-      const LaunchRecord& record = batch.records[receipts.steps[i].record];
-      verify_stream(*stream, written, record.stream_checksum, card.sm_count());
-      result.steps[i].elapsed = record.elapsed();
+      for (std::uint32_t launch = 0; launch < launches_of(*stream); ++launch) {
+        const LaunchRecord& record = batch.records[receipts.steps[i].record + launch];
+        verify_stream(*stream, written, record.stream_checksum, card.sm_count());
+        result.steps[i].elapsed = result.steps[i].elapsed + record.elapsed();
+      }
     }
     if (stream != nullptr && is_store(stream->hint)) written = stream;
   }

@@ -17,6 +17,8 @@ std::optional<std::string> cure_for(cudaError_t error) {
     case cudaErrorDevicesUnavailable:
       return "the GPU is in exclusive or prohibited compute mode and not free: wait for its process to end, or choose "
              "another with --device";
+    case cudaErrorMemoryAllocation:
+      return "the GPU's memory is full: end other programs that use it";
     case cudaErrorLaunchTimeout:
       return "the display's watchdog stopped a kernel: close other programs that use the GPU, or measure from a text "
              "console";

@@ -33,12 +33,13 @@ Bytes arena_size(Bytes l2_size, Bytes wanted) {
 
 class CudaGpu final : public Gpu {
  public:
-  CudaGpu(const Device& device, Software software, Nvml nvml, Bytes reserved_shared, Bytes memory)
+  CudaGpu(int index, const Device& device, Software software, Nvml nvml, Bytes reserved_shared, Bytes memory)
       : software_(std::move(software)),
         nvml_(std::move(nvml)),
         card_(device, reserved_shared, arena_size(device.l2_size, memory)),
         trials_(card_),
-        lookups_(card_) {
+        lookups_(card_),
+        under_mps_(under_mps(index)) {
     // Process ids may be another namespace's, so count instead: one of them is this process.
     if (const auto processes = nvml_.compute_processes()) other_processes_ = std::max(0, *processes - 1);
     watch_.add({});
@@ -58,7 +59,8 @@ class CudaGpu final : public Gpu {
             .stolen_share = stolen / (running + stolen),
             .longest_launch_ms = card_.longest_launch().count / 1e6,
             .other_processes = other_processes_,
-            .throttled = nvml_.throttled()};
+            .throttled = nvml_.throttled(),
+            .shared_at_once = under_mps_};
   }
 
   std::vector<TrialResult> run(std::span<const Trial> trials) override { return trials_.run(trials); }
@@ -84,6 +86,7 @@ class CudaGpu final : public Gpu {
   Card card_;
   TrialRunner trials_;
   LookupRunner lookups_;
+  bool under_mps_;
   std::optional<BankRunner> banks_;
   Ledger<WatchRecord> watch_;
   std::optional<int> other_processes_;
@@ -113,16 +116,14 @@ std::unique_ptr<Gpu> open_gpu(int index, Bytes memory) {
   if (index < 0 || index >= count) throw InputError{cuda::index_trouble(index, count)};
   // NVML and the CUDA context are each slow to start.
   auto starting = std::async(std::launch::async, [id = cuda::pci_bus_id(index)] { return cuda::Nvml{id}; });
-  const cudaError_t opened = cudaSetDevice(index);
-  if (opened == cudaErrorMemoryAllocation) throw NoGpuError{"the GPU's memory is full: end other programs that use it"};
-  cuda::check(opened);
+  cuda::check(cudaSetDevice(index));
   const cudaDeviceProp properties = cuda::properties_of(index);
   Software software = cuda::survey_software(properties);
   cuda::Nvml nvml = starting.get();
   if (const auto version = nvml.driver_version()) software.driver = *version + " (" + software.driver + ")";
   const bool mig_slice = nvml.mig_enabled().value_or(
       std::string_view{static_cast<const char*>(properties.name)}.find(" MIG ") != std::string_view::npos);
-  return std::make_unique<cuda::CudaGpu>(cuda::survey_device(index, properties, mig_slice), std::move(software),
+  return std::make_unique<cuda::CudaGpu>(index, cuda::survey_device(index, properties, mig_slice), std::move(software),
                                          std::move(nvml), Bytes{properties.reservedSharedMemPerBlock}, memory);
 }
 

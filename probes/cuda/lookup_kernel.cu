@@ -30,7 +30,11 @@ __device__ __forceinline__ Part load_piece(const LookupArguments& arguments, std
   } else if constexpr (Where == Placement::annotated) {
     return persisting(global)[ahead];
   } else {
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ < 700
+    return __ldca(global + ahead);  // as in walks: some of these cards use L1 only when asked
+#else
     return global[ahead];
+#endif
   }
 }
 

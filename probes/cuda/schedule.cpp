@@ -8,9 +8,6 @@
 namespace cacheprobe::cuda {
 namespace {
 
-// At 1,000 cycles a load and 1 GHz, this many take 66 ms.
-constexpr std::uint32_t most_l2_loads_a_launch = 65536;
-
 // Trials that run together take at most this part of L2, so that all of them still hit there.
 constexpr std::uint64_t l2_parts = 4;
 

@@ -83,11 +83,7 @@ std::string why_no_l2_hints(const cudaDeviceProp& properties) {
 std::string why_no_set_aside(const Device& device, int index) {
   if (!device.no_l2_hints_reason.empty()) return device.no_l2_hints_reason;
   if (device.mig_slice) return "a MIG slice has no set-aside";
-#if CUDART_VERSION >= 12030
-  if (attribute(cudaDevAttrMpsEnabled, index) != 0) return "under MPS the server fixes the set-aside";
-#else
-  static_cast<void>(index);
-#endif
+  if (under_mps(index)) return "under MPS the server fixes the set-aside";
   if (device.max_set_aside == 0_B) return "the driver offers no set-aside";
   const cudaError_t error = cudaDeviceSetLimit(cudaLimitPersistingL2CacheSize, device.default_set_aside.count);
   return error == cudaSuccess ? "" : std::string{"the driver refuses a set-aside: "} + cudaGetErrorString(error);
@@ -111,6 +107,14 @@ int count_gpus() {
   }
   if (count == 0) check(cudaErrorNoDevice);
   return count;
+}
+
+bool under_mps([[maybe_unused]] int index) {
+#if CUDART_VERSION >= 12030
+  return attribute(cudaDevAttrMpsEnabled, index) != 0;
+#else
+  return false;  // this toolkit cannot tell
+#endif
 }
 
 cudaDeviceProp properties_of(int index) {

@@ -9,6 +9,7 @@ namespace cacheprobe::cuda {
 // Throws NoGpuError unless there is at least one.
 int count_gpus();
 
+bool under_mps(int index);
 cudaDeviceProp properties_of(int index);
 std::string arch_of(const cudaDeviceProp& properties);
 
