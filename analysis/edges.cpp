@@ -42,7 +42,7 @@ std::optional<double> find_line(std::span<const Point> by_stride) {
   const std::vector<double> latency = medians(by_stride);
   const double hit = latency.back();
   const double rise = std::ranges::max(latency) - hit;
-  if (rise < least_contrast * hit) return std::nullopt;
+  if (hit <= 0 || rise < least_contrast * hit) return std::nullopt;
 
   // Past the line half as many lines are touched, and they fit but for a few crowded sets.
   constexpr double still_missing = 0.75;
@@ -59,7 +59,7 @@ std::optional<double> find_most_that_fit(std::span<const Point> points) {
   const double hit = latency.front();
   const double rise = latency.back() - hit;
   // A few lines of the L2 may all lie in near or in far slices, which moves their latency by a fifth or so.
-  if (rise < 2 * least_contrast * hit) return std::nullopt;
+  if (hit <= 0 || rise < 2 * least_contrast * hit) return std::nullopt;
 
   // With one node too many in one of several sets, or a random policy, only some of the loads miss.
   constexpr double missing = 0.05;
@@ -82,7 +82,7 @@ std::optional<Edge> find_bank_edge(const Curve& by_total_size) {
   if (latencies.empty()) return std::nullopt;
   const double hit = latencies.begin()->second.low;
   const double rise = latencies.rbegin()->second.low - hit;
-  if (rise < least_contrast * hit) return std::nullopt;
+  if (hit <= 0 || rise < least_contrast * hit) return std::nullopt;
 
   // Walks that share an SM hold each other up a little, so the usual 2% is too fine.
   constexpr double hitting = 0.05;
