@@ -26,10 +26,12 @@ lint: $(patsubst %,$(BUILD)/lint/%.ok,$(wildcard $(LINT_FILES))) ## Run clang-ti
 
 toolkit_root = $(shell $(NVCC) --dryrun -c -x cu /dev/null 2>&1 | sed -n 's/^.. _HERE_=//p')/..
 $(BUILD)/lint/%.cu.ok: file_flags += -x cuda --cuda-path=$(toolkit_root) --cuda-host-only -nocudalib \
-  -Wno-unknown-cuda-version
+  -Wno-unknown-cuda-version -include scripts/lint_intrinsics.cuh
+# That check takes any two asm statements for the same.
+$(BUILD)/lint/%.cu.ok: tidy_flags := --checks=-bugprone-branch-clone
 $(BUILD)/lint/probes/cuda/% $(BUILD)/lint/tests/%: cuda_flags = $(toolkit_includes) $(call arch_label,$(ARCH))
 
 $(BUILD)/lint/%.ok: % .clang-tidy | setup
-	$(call step,TIDY,$<) $(CLANG_TIDY) --quiet $< -- $(source_flags) $(library_includes) -Wall -Wextra \
-	  $(file_flags) $(cuda_flags) -Wp,-dependency-file,$(@:.ok=.d),-MT,$@,-MP
+	$(call step,TIDY,$<) $(CLANG_TIDY) --quiet $(tidy_flags) $< -- $(source_flags) $(library_includes) \
+	  -Wall -Wextra $(file_flags) $(cuda_flags) -Wp,-dependency-file,$(@:.ok=.d),-MT,$@,-MP
 	@touch $@

@@ -24,5 +24,5 @@ if ((${#runs[@]} < 2)); then
   exit "$probed"
 fi
 "$program" compare "${runs[@]}" --out "$out/comparison" "$@" || exit
-((probed == 0)) || echo "Some cards are missing from the comparison, or only partly probed: see srun's errors above." >&2
+((probed == 0)) || echo "Some cards are missing from the comparison, or only partly probed: see the errors above." >&2
 exit "$probed"

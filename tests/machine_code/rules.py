@@ -22,8 +22,9 @@ HINTS = {"plain": "load plain", "read_only": "load nc", "cg": "load cg", "cs": "
          "store_cs": "store evict_first", "store_wt": "store cv", "store_no_allocate": "store no_allocate",
          "store_streaming": "store streaming"}
 PLACEMENTS = {"none": None, "constant": "load constant", "constant_uniform": "load uniform constant",
-              "global": "load plain", "read_only": "load nc", "texture": "load texture", "texture_2d": "load texture_2d",
-              "shared": "load shared", "persisting": "load plain", "annotated": "load persisting"}
+              "global": "load plain", "read_only": "load nc", "texture": "load texture",
+              "texture_2d": "load texture_2d", "shared": "load shared", "persisting": "load plain",
+              "annotated": "load persisting"}
 HINTS_BESIDE_LOOKUPS = ("plain", "cg", "cs", "store", "store_cs")
 
 

@@ -1,0 +1,8 @@
+#pragma once
+#pragma clang system_header
+
+// For clang-tidy alone: clang's CUDA headers lack some of the overloads that nvcc has.
+template <typename Value>
+__device__ Value __ldcg(const Value* source);
+template <typename Value>
+__device__ void __stcg(Value* target, Value value);
