@@ -39,7 +39,9 @@ std::optional<double> find_saturation(std::span<const Point> by_stride) {
 
 std::optional<double> find_line(std::span<const Point> by_stride) {
   if (by_stride.size() < 3) return std::nullopt;
-  const std::vector<double> latency = medians(by_stride);
+  // Up to the line no choice of nodes can fit, while past it an unlucky choice can crowd the sets.
+  std::vector<double> latency;
+  for (const Point& point : by_stride) latency.push_back(std::ranges::min(point.samples));
   const double hit = latency.back();
   const double rise = std::ranges::max(latency) - hit;
   if (hit <= 0 || rise < least_contrast * hit) return std::nullopt;
@@ -84,8 +86,9 @@ std::optional<Edge> find_bank_edge(const Curve& by_total_size) {
   const double rise = latencies.rbegin()->second.low - hit;
   if (hit <= 0 || rise < least_contrast * hit) return std::nullopt;
 
-  // Walks that share an SM hold each other up a little, so the usual 2% is too fine.
-  constexpr double hitting = 0.05;
+  // Walks that share an SM hold each other up, as the smallest footprint shows, so the usual 2% may be too fine.
+  const double held_up = latencies.begin()->second.high - hit;
+  const double hitting = std::clamp(2 * held_up / rise, 0.02, 0.05);
   constexpr double clearly_missing = 0.25;
   Edge edge{};
   bool all_hit_so_far = true;

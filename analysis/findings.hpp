@@ -28,6 +28,7 @@ class Findings {
   // These throw Unknown if the curve is missing, or the figure was not measured.
   [[nodiscard]] const Curve& curve(std::string_view name) const;
   [[nodiscard]] const Figure& figure(std::string_view name) const;
+  void require(std::string_view name) const { static_cast<void>(figure(name)); }
 
   [[nodiscard]] bool has_value(std::string_view name) const { return table_->value(name).has_value(); }
 

@@ -61,6 +61,7 @@ Series sweep_throughput(Lab& lab, Placement placement, bool beside_stream) {
 }  // namespace
 
 void probe_beyond_constant(Lab& lab) {
+  lab.require_memory(to_bytes(table_sizes(lab.device(), Placement::global).back()));
   Curve latency{.name = "beyond_constant.latency",
                 .title = "Across the constant bank's limit: latency",
                 .caption =

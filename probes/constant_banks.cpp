@@ -28,9 +28,33 @@ bool sample_together(Lab& lab, Series& series, const std::vector<double>& xs,
       return samples;
     });
   } catch (Apart) {
+    std::erase_if(series.points, [](const Point& point) { return point.samples.empty(); });
     return false;
   }
   return true;
+}
+
+// A whole bank spreads evenly over the sets, so whole banks and one part collide the least. They close in on the edge.
+void bisect_edge(Lab& lab, Curve& curve, Bytes line) {
+  constexpr double precision = 0.01;
+  const std::optional<Edge> rough = find_bank_edge(curve);
+  if (!rough) return;
+  const Bytes bank = lab.device().constant_bank;
+  const Bytes step = 4 * line;  // the smallest part that is still a ring worth timing
+  const auto walks_at = [&](double total) {
+    std::vector<BankWalk> walks;
+    for (Bytes left = to_bytes(total); left > 0_B; left = left - walks.back().ring.footprint) {
+      walks.push_back(
+          {lab.device().sm_ids.front(), {.footprint = std::min(left, bank), .stride = line, .seed = lab.seed()}});
+    }
+    return walks;
+  };
+  Series& series = *curve.series.insert(curve.series.begin(), {"whole banks and a part"});
+  for (Interval doubt{rough->onset, rough->interval.high}; doubt.high - doubt.low > precision * doubt.low;) {
+    const double middle = round_down(to_bytes((doubt.low + doubt.high) / 2), step).as_double();
+    if (middle <= doubt.low || !sample_together(lab, series, {middle}, walks_at)) break;
+    (find_bank_edge(curve).value_or(*rough).onset >= middle ? doubt.low : doubt.high) = middle;
+  }
 }
 
 std::optional<Edge> sweep_total(Lab& lab, Bytes line) {
@@ -52,6 +76,7 @@ std::optional<Edge> sweep_total(Lab& lab, Bytes line) {
         });
     if (together) curve.series.push_back(std::move(series));
   }
+  bisect_edge(lab, curve, line);
   const std::optional<Edge> edge = find_bank_edge(curve);
   lab.keep(std::move(curve));
   return edge;

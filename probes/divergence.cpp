@@ -53,6 +53,8 @@ void sweep_throughput(Lab& lab, const std::string& name, Bytes table, LookupOrde
                           .batches = usual_batches(lab.device())};
     for (std::size_t i = 0; i < placements.size(); ++i) {
       if (placements[i] == Placement::constant_uniform && distinct > 1) continue;
+      const bool constant = placements[i] == Placement::constant || placements[i] == Placement::constant_uniform;
+      if (constant && held_size(lookups) > lab.device().constant_bank) continue;
       if (placements[i] == Placement::shared && held_size(lookups) > lab.device().shared_per_block) continue;
       curve.series[i].points.push_back(lookup_rate(lab, distinct, lookups, {placements[i]}));
     }

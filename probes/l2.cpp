@@ -38,6 +38,16 @@ void sweep_settling(Lab& lab) {
             .series = {series}});
 }
 
+// Behind a wide fetch so few of a narrow stride's loads miss that no edge shows. The line is then wide too.
+std::optional<Edge> scout_edge(Lab& lab, const Chase& chase) {
+  const Bytes l2 = lab.device().l2_size;
+  for (const Bytes stride : {narrowest_line, 2 * narrowest_line, 4 * narrowest_line}) {
+    const auto edge = find_levels(scout(lab, l2 / 8, scaled(l2, 1.6), chase, stride).points).front().edge;
+    if (edge) return edge;
+  }
+  return std::nullopt;
+}
+
 void sweep_footprint(Lab& lab, const Chase& chase) {
   // A partitioned L2's second plateau spans less than a doubling, so the steps are finest where it could lie.
   constexpr double fine_ratio = 1.09;
@@ -91,12 +101,9 @@ void sweep_sms(Lab& lab, const Chase& chase) {
 }  // namespace
 
 void probe_l2(Lab& lab) {
-  const Bytes l2 = lab.device().l2_size;
   const Chase chase = [&](const Ring& ring) { return l2_chase(lab, ring); };
   sweep_settling(lab);
-  if (const auto edge = find_levels(scout(lab, l2 / 8, scaled(l2, 1.6), chase).points).front().edge) {
-    sweep_line(lab, "l2", "L2", *edge, lab.gpu().memory(), chase);
-  }
+  if (const auto edge = scout_edge(lab, chase)) sweep_line(lab, "l2", "L2", *edge, lab.gpu().memory(), chase);
   sweep_footprint(lab, chase);
   sweep_sms(lab, chase);
 }

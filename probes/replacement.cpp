@@ -17,11 +17,14 @@ Series try_patterns(Lab& lab, const std::string& name, const KnownCache& cache, 
     return Trial{.steps = {walk(ring, 2), walk(ring, 1)}};
   };
   // First in, first out evicts the oldest ring although it was just used.
-  const auto refreshed = [&] {
+  // Without the stale ring it is the control: what is lost then only shows that rings do not fill the sets evenly.
+  const auto refreshed = [&](bool after_stale) {
     const Ring oldest = cache.ring(lab, 0.25);
     const Ring stale = cache.ring(lab, 0.5, oldest.end());
     const Ring newest = cache.ring(lab, 0.5, stale.end());
-    return Trial{.steps = {walk(oldest, 1), walk(stale, 1), walk(oldest, 1), walk(newest, 1), walk(oldest, 1)}};
+    Trial trial{.steps = {walk(oldest, 1), walk(newest, 1), walk(oldest, 1)}};
+    if (after_stale) trial.steps.insert(trial.steps.begin(), {walk(oldest, 1), walk(stale, 1)});
+    return trial;
   };
   // A policy that counts uses keeps a reused ring through a scan.
   const auto scanned = [&] {
@@ -30,7 +33,8 @@ Series try_patterns(Lab& lab, const std::string& name, const KnownCache& cache, 
   };
   // Random replacement keeps a good part of a cycle that is only a little too long.
   const std::vector<Case> cases{{all_hit, [&] { return cycle(0.25); }},
-                                {"refreshed", refreshed},
+                                {"recent", [&] { return refreshed(false); }},
+                                {"refreshed", [&] { return refreshed(true); }},
                                 {"after a scan", scanned},
                                 {"long cycle", [&] { return cycle(1.5); }},
                                 {all_miss, [&] { return cycle(cache.path == Path::l2 ? 1.8 : 4); }}};

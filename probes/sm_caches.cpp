@@ -65,7 +65,11 @@ void probe_constant(Lab& lab) {
     with_edge.push_back(cache);
   }
   sweep_footprint(lab, constant_l1, "Constant memory", smallest_footprint, bank, 2);
-  for (const SmCache& cache : with_edge) sweep_sector(lab, cache, bank);
+  for (const SmCache& cache : with_edge) {
+    // A walk that overflowed the L1.5 as well would go on slowing past the constant L1's sector.
+    const bool has_next = cache.level + 1 < with_edge.size();
+    sweep_sector(lab, cache, has_next ? to_bytes(rough[cache.level + 1].edge->onset) : bank);
+  }
 }
 
 void probe_l1(Lab& lab) { probe_global_path(lab, l1_cache); }

@@ -1,5 +1,8 @@
 #include "probes/strides.hpp"
 
+#include <algorithm>
+#include <iterator>
+
 #include "probes/steps.hpp"
 #include "probes/sweep.hpp"
 
@@ -12,11 +15,15 @@ constexpr double overflow = 1.4;
 
 constexpr Bytes widest_stride = 1_KiB;
 
+// A few dozen nodes often crowd a few sets by chance, so they are drawn more often.
+constexpr Bytes tiny_footprint = 8_KiB;
+constexpr int extra_draws = 4;
+
 }  // namespace
 
-Series scout(Lab& lab, Bytes low, Bytes high, const Chase& chase) {
-  return sweep(lab, "scout", geometric(low, high, scouting_ratio, narrowest_line), [&](double footprint) {
-    return chase({.footprint = to_bytes(footprint), .stride = narrowest_line, .order = Order::sequential});
+Series scout(Lab& lab, Bytes low, Bytes high, const Chase& chase, Bytes stride) {
+  return sweep(lab, "scout", geometric(low, high, scouting_ratio, stride), [&](double footprint) {
+    return chase({.footprint = to_bytes(footprint), .stride = stride, .order = Order::sequential});
   });
 }
 
@@ -26,9 +33,16 @@ void sweep_line(Lab& lab, const std::string& name, const std::string& title, con
                 const Chase& chase) {
   const Bytes footprint = to_bytes(overflow * edge.half_miss);
   if (round_up(footprint, widest_stride) > room) return;
-  const Series series = sweep(lab, name, doublings(narrowest_line, widest_stride), [&](double stride) {
+  const TrialAt at = [&](double stride) {
     return chase({.footprint = footprint, .stride = to_bytes(stride), .order = Order::scattered, .seed = lab.seed()});
-  });
+  };
+  Series series = sweep(lab, name, doublings(narrowest_line, widest_stride), at);
+  for (int draw = 0; footprint < tiny_footprint && draw < extra_draws; ++draw) {
+    const Series again = sweep(lab, name, doublings(narrowest_line, widest_stride), at);
+    for (std::size_t i = 0; i < again.points.size(); ++i) {
+      std::ranges::copy(again.points[i].samples, std::back_inserter(series.points[i].samples));
+    }
+  }
   lab.keep({.name = name + ".line",
             .title = title + ": line",
             .caption = "A footprint too large for the cache is walked with one load somewhere in each stride. Latency "

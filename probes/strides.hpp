@@ -6,13 +6,14 @@
 
 #include "cacheprobe/levels.hpp"
 #include "probes/known.hpp"
+#include "probes/steps.hpp"
 
 namespace cacheprobe::probes {
 
 using Chase = std::function<Trial(const Ring&)>;
 
 // A first, coarse look for a cache's edge, with a stride that touches every line whatever its width.
-Series scout(Lab& lab, Bytes low, Bytes high, const Chase& chase);
+Series scout(Lab& lab, Bytes low, Bytes high, const Chase& chase, Bytes stride = narrowest_line);
 
 // Keeps "<name>.line". Nothing larger than `room` is walked.
 void sweep_line(Lab& lab, const std::string& name, const std::string& title, const Edge& edge, Bytes room,

@@ -99,7 +99,11 @@ void refine(Lab& lab, Series& series, const TrialAt& trial_at, const Refinement&
     for (std::size_t i = 0; i < std::min(levels.size(), refinement.edges); ++i) {
       const std::optional<Edge>& edge = levels[i].edge;
       if (!edge) continue;
-      divide(edge->interval, precision, refinement, xs);
+      // Noise can widen the interval, but only the gap after the onset can move it.
+      const auto next = std::ranges::upper_bound(series.points, edge->onset, {}, &Point::x);
+      const bool gap_is_wide =
+          next != series.points.end() && next->x > (1 + 2 * precision) * edge->onset + refinement.step.as_double();
+      divide(gap_is_wide ? Interval{edge->onset, next->x} : edge->interval, precision, refinement, xs);
       divide(edge->half_miss_interval, half_miss_coarseness * precision, refinement, xs);
     }
     const std::size_t before = series.points.size();
