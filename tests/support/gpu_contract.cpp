@@ -20,6 +20,11 @@ void check_l2_hints(const Device& device, bool used) {
   require(!used || device.no_l2_hints_reason.empty(), "an L2 hint that the device lacks");
 }
 
+bool ends_launch(const Step& step) {
+  if (const auto* stream = std::get_if<Stream>(&step)) return stream->readers != Readers::this_sm;
+  return std::holds_alternative<Upload>(step) || std::holds_alternative<Relaunch>(step);
+}
+
 struct StepCheck {
   const Contract* contract;
 
@@ -77,7 +82,12 @@ void Contract::check(const Trial& trial) const {
     require(trial.window->offset + trial.window->size <= memory, "a window past memory()");
     require(trial.window->hit_ratio >= 0 && trial.window->hit_ratio <= 1, "a hit ratio outside 0 to 1");
   }
-  for (const Step& step : trial.steps) std::visit(StepCheck{this}, step);
+  std::size_t in_launch = 0;
+  for (const Step& step : trial.steps) {
+    std::visit(StepCheck{this}, step);
+    in_launch = ends_launch(step) ? 0 : in_launch + 1;
+    require(in_launch <= most_steps_a_launch, "too many steps in one launch");
+  }
 }
 
 void Contract::check(std::span<const BankWalk> walks) const {

@@ -70,6 +70,7 @@ void add_sm(Truth& truth, const GpuModel& model) {
   truth["constant_l1.cycles_per_extra_address"] = latency.extra_constant_address;
   truth["shared.latency"] = latency.shared;
   truth["shared.banks"] = model.shared_banks;
+  truth["shared.cycles_per_conflict"] = latency.bank_conflict;
   for (std::uint32_t sm = 0; sm < model.sm_count; ++sm) {
     truth["constant_l15.shared_by_sms"] += model.constant_group_of(sm) == model.constant_group_of(0) ? 1 : 0;
   }
@@ -85,6 +86,7 @@ void add_beyond_sm(Truth& truth, const GpuModel& model) {
   truth["l2.latency_slowest_sm"] = std::ranges::max(by_sm);
   truth["l2.line"] = model.l2.line.as_double();
   truth["l2.sector"] = model.l2.sector.as_double();
+  truth["l2.ways"] = model.l2.ways;
   truth["dram.fetch"] = model.l2.fetch.as_double();
 
   // Cycles above a near hit. On the far plateau half of the lines hit far away, and the others miss at home.
@@ -102,6 +104,27 @@ void add_beyond_sm(Truth& truth, const GpuModel& model) {
     truth["persisting.step"] = model.set_aside_step().as_double();
     truth["persisting.max_retained"] = (model.max_set_aside_ways * model.set_aside_step()).as_double();
   }
+}
+
+// Yes is 1 and no is 0.
+void add_behaviour(Truth& truth, const GpuModel& model) {
+  const auto is_lru = [](const CacheGeometry& cache) { return cache.replacement == Replacement::lru ? 1 : 0; };
+  truth["constant_l1.lru"] = is_lru(model.constant_l1);
+  truth["l1.lru"] = is_lru(model.l1);
+  truth["l2.lru"] = is_lru(model.l2);
+  truth["l1.stores_allocate"] = model.l1.write_allocate ? 1 : 0;
+  truth["l2.stores_allocate"] = model.l2.write_allocate ? 1 : 0;
+
+  const bool read_only_apart = model.uses_texture_cache(Path::read_only);
+  const bool texture_apart = model.uses_texture_cache(Path::texture);
+  truth["constant_l1.per_sm"] = 1;
+  truth["l1.per_sm"] = model.l1_copies;
+  truth["read_only.per_sm"] = read_only_apart ? 1 : model.l1_copies;
+  truth["texture.per_sm"] = texture_apart ? 1 : model.l1_copies;
+  for (const char* other : {"l1", "read_only", "texture"}) truth[std::string("sharing.constant_l1.") + other] = 0;
+  truth["sharing.l1.read_only"] = read_only_apart ? 0 : 1;
+  truth["sharing.l1.texture"] = texture_apart ? 0 : 1;
+  truth["sharing.read_only.texture"] = read_only_apart == texture_apart ? 1 : 0;
 }
 
 void add_bandwidths(Truth& truth, const GpuModel& model) {
@@ -132,6 +155,7 @@ Truth ground_truth(const GpuModel& model) {
   Truth truth;
   add_sm(truth, model);
   add_beyond_sm(truth, model);
+  add_behaviour(truth, model);
   add_bandwidths(truth, model);
   return truth;
 }

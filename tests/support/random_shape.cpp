@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <cmath>
 
 #include "tests/support/dice.hpp"
 #include "tests/support/gpu_shapes.hpp"
@@ -8,8 +9,9 @@ namespace {
 
 std::uint32_t how_many(Bytes whole, Bytes part) { return static_cast<std::uint32_t>(round_up(whole, part) / part); }
 
+// Every octave is as likely as another.
 Bytes size_between(Dice& dice, Bytes low, Bytes high) {
-  return to_bytes(dice.uniform(low.as_double(), high.as_double()));
+  return scaled(low, std::pow(high.as_double() / low.as_double(), dice.uniform(0, 1)));
 }
 
 void draw_policies(Dice& dice, CacheGeometry& cache) {
@@ -45,7 +47,7 @@ void draw_sm(Dice& dice, GpuModel& model) {
     }
     model.shared_per_sm = model.carveouts.back();
   } else {
-    model.shared_per_sm = round_up(scaled(model.l1.size(), dice.uniform(1, 4)), 1_KiB);
+    model.shared_per_sm = round_up(scaled(model.l1.size(), dice.uniform(0.5, 4)), 1_KiB);
     model.l1_copies = dice.between(1, 2);
     if (dice.chance(0.5)) model.texture = draw_l1(dice, dice.chance(0.5));
     model.read_only_through_texture = dice.chance(0.5);
@@ -77,9 +79,8 @@ void draw_l2(Dice& dice, GpuModel& model) {
   model.l2_partitions = dice.chance(0.4) ? 2 : 1;
   // Under random replacement the two edges run into each other, and leave no far plateau to define them by.
   if (model.l2_partitions == 2) l2.replacement = Replacement::lru;
-  const Bytes largest_on_sm = std::max(
-      {model.l1.size(), model.texture.value_or(model.l1).size(), model.constant_l15.size(), model.shared_per_sm});
-  l2.sets = how_many(scaled(largest_on_sm, dice.uniform(8, 30.0 / model.l2_partitions)), l2.ways * l2.line);
+  const Bytes largest_on_sm = std::max({model.l1.size(), model.texture.value_or(model.l1).size(), model.constant_l15.size()});
+  l2.sets = how_many(size_between(dice, 8 * largest_on_sm, 30 * largest_on_sm / model.l2_partitions), l2.ways * l2.line);
 
   model.l2_hints = dice.chance(0.7);
   model.compute_major = model.l2_hints ? 8 : 7;

@@ -60,7 +60,8 @@ inline void Cache::move_behind(Slot& slot, Keep queue, std::uint32_t older) {
 inline void Cache::make_newest(Slot& slot, Keep queue) { move_behind(slot, queue, head(slot.set, queue).older); }
 
 inline void Cache::touch(Slot& slot, Keep keep) {
-  if (keep == Keep::never) return;
+  const bool age_is_moot = geometry_.replacement == Replacement::random && keep == Keep::normally && slot.queue == keep;
+  if (keep == Keep::never || age_is_moot) return;
   if (slot.queue == Keep::persisting) {
     keep = Keep::persisting;
   } else if (keep == Keep::if_reused || (keep == Keep::persisting && persisting_ways_ == 0)) {
@@ -118,14 +119,14 @@ bool Cache::read(Access access) {
 
 bool Cache::write(Access access) {
   Slot* slot = find(access.address);
-  const bool present = slot != nullptr;
-  if (present) {
+  if (slot != nullptr) {
     touch(*slot, access.keep);
   } else if (!geometry_.write_allocate || access.keep == Keep::never) {
     return false;
   } else {
     slot = &allocate(access);
   }
+  const bool present = (sectors(access.address, access.address + access.size) & ~slot->valid_sectors) == 0;
   const std::uint64_t within_sector = geometry_.sector.count - 1;
   const std::uint64_t from = (access.address + within_sector) & ~within_sector;
   const std::uint64_t to = (access.address + access.size) & ~within_sector;

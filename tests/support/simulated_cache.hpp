@@ -33,7 +33,7 @@ class Cache {
 
   // Whether it hit. A miss brings whole fetches.
   bool read(Access access);
-  // Whether the line was there. Only sectors that are written whole become valid.
+  // Whether the bytes were there. Only sectors that are written whole become valid.
   bool write(Access access);
   void drop(std::uint64_t address);
 

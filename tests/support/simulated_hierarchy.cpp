@@ -31,7 +31,7 @@ Hierarchy::Hierarchy(GpuModel model)
       constant_l1_(model_.constant_l1, model_.seed),
       constant_l15_(model_.constant_l15, model_.seed),
       banks_start_(round_up(model_.usable_memory(), alignment).count),
-      neighbour_start_(banks_start_ + round_up(Bytes{bank_address(most_bank_walks + 1)}, alignment).count),
+      neighbour_start_(banks_start_ + round_up(Bytes{bank_address(most_bank_walks)}, alignment).count),
       array_start_(neighbour_start_ + round_up(model_.l2_size(), alignment).count) {
   if (model_.texture) texture_.emplace(*model_.texture, model_.seed);
   if (model_.tlb) tlb_.emplace(*model_.tlb, model_.seed);

@@ -28,7 +28,7 @@ class Hierarchy {
   void begin(std::uint32_t sm, const Trial& trial);
   void relaunch();
 
-  // Addresses as the SM's caches see them. Constant memory has a space of its own, in which bank 0 is the trials'.
+  // Addresses as the SM's caches see them. Constant memory has a space of its own, with the banks end to end.
   [[nodiscard]] std::uint64_t address_of(Path path, Bytes offset) const;
   [[nodiscard]] std::uint64_t bank_address(std::size_t bank) const;
 

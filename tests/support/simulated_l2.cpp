@@ -64,7 +64,7 @@ Served L2::read(std::uint32_t partition, Access access) {
   return served;
 }
 
-// A line that a store brings in goes out to DRAM sooner or later, so it is charged at once.
+// What a store brings in goes out to DRAM sooner or later, so it is charged at once.
 void L2::write(std::uint32_t partition, Access access) {
   traffic_.l2_written += static_cast<double>(access.size);
   for_each_line(access, [&](Access part, std::uint32_t home) {

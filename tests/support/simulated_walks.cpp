@@ -100,19 +100,23 @@ Timing walk(Hierarchy& hierarchy, const Walk& walk, const Route& route) {
     return cycles;
   };
 
-  run(walk.lead_in);
+  const auto run_laps = [&](std::uint64_t left) {
+    double total = 0;
+    while (left > 0) {
+      const std::uint64_t loads = std::min<std::uint64_t>(left, route.size());
+      const std::uint64_t misses = hierarchy.misses();
+      const double cycles = run(loads);
+      // A lap with no miss leaves the caches as it found them, so every later lap is the same.
+      const std::uint64_t laps = hierarchy.misses() == misses && !walk.time_each_load ? left / loads : 1;
+      total += static_cast<double>(laps) * cycles;
+      left -= laps * loads;
+    }
+    return total;
+  };
+
+  run_laps(walk.lead_in);
   timing.each_load.clear();
-  double total = 0;
-  for (std::uint64_t left = walk.loads; left > 0;) {
-    const std::uint64_t loads = std::min<std::uint64_t>(left, route.size());
-    const std::uint64_t misses = hierarchy.misses();
-    const double cycles = run(loads);
-    // A lap with no miss leaves the caches as it found them, so every later lap is the same.
-    const std::uint64_t laps = hierarchy.misses() == misses && !walk.time_each_load ? left / loads : 1;
-    total += static_cast<double>(laps) * cycles;
-    left -= laps * loads;
-  }
-  timing.per_load = Cycles{total / walk.loads / walk.warps};
+  timing.per_load = Cycles{run_laps(walk.loads) / walk.loads / walk.warps};
   return timing;
 }
 
@@ -124,7 +128,7 @@ Cycles walk_together(Hierarchy& hierarchy, std::span<const BankWalk> walks) {
   std::vector<BankWalker> walkers;
   std::size_t bank = 0;
   for (const BankWalk& walk : walks) {
-    const std::uint64_t start = hierarchy.bank_address(++bank);
+    const std::uint64_t start = hierarchy.bank_address(bank++);
     // Another group's walk has its own L1.5, and is too small to matter in L2.
     if (model.constant_group_of(static_cast<std::uint32_t>(walk.sm)) != model.constant_group_of(first_sm)) continue;
     Route route = route_of(hierarchy, Path::constant, walk.ring);
@@ -133,9 +137,15 @@ Cycles walk_together(Hierarchy& hierarchy, std::span<const BankWalk> walks) {
     walkers.push_back({.constant_l1 = &constant_l1, .route = std::move(route)});
   }
   advance(hierarchy, walkers, settling_laps);
-  const BankWalker settled = walkers.front();
+  const std::vector<BankWalker> settled = walkers;
   advance(hierarchy, walkers, timed_laps);
-  return Cycles{(walkers.front().clock - settled.clock) / static_cast<double>(walkers.front().loads - settled.loads)};
+  double slowest = 0;
+  for (std::size_t i = 0; i < walkers.size(); ++i) {
+    if (walkers[i].constant_l1 != walkers.front().constant_l1) continue;
+    const auto loads = static_cast<double>(walkers[i].loads - settled[i].loads);
+    slowest = std::max(slowest, (walkers[i].clock - settled[i].clock) / loads);
+  }
+  return Cycles{slowest};
 }
 
 }  // namespace cacheprobe::sim

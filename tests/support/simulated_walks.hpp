@@ -22,7 +22,7 @@ void rewrite(Hierarchy& hierarchy, const Route& route, Bytes width);
 
 Timing walk(Hierarchy& hierarchy, const Walk& walk, const Route& route);
 
-// The first walk's latency once all have settled. Each `sm` is a number without gaps here, not an id.
+// The slowest latency on the first walk's SM, once settled. Each `sm` is a number without gaps here, not an id.
 Cycles walk_together(Hierarchy& hierarchy, std::span<const BankWalk> walks);
 
 }  // namespace cacheprobe::sim
