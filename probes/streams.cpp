@@ -97,6 +97,7 @@ void reread(Lab& lab, const KnownCache& l1) {
 void probe_streams(Lab& lab) {
   const KnownCache l1 = known(lab, l1_cache);
   const Bytes eight_l1s = round_up(8 * l1.half_miss, 4_KiB);
+  lab.require_memory(l1.capacity + eight_l1s);
   stream_through_l1(lab, l1, eight_l1s);
   stream_through_l2(lab, eight_l1s);
   lab.repeat_short_walks();
