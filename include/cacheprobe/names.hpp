@@ -45,20 +45,20 @@ inline std::string name_of(Hint hint) {
 
 // The hints with which one might read or write data that is used once.
 inline constexpr std::array stream_hints{Hint::plain,
-                                  Hint::read_only,
-                                  Hint::cg,
-                                  Hint::cs,
-                                  Hint::lu,
-                                  Hint::cv,
-                                  Hint::no_allocate,
-                                  Hint::evict_first,
-                                  Hint::annotated_streaming,
-                                  Hint::store,
-                                  Hint::store_cg,
-                                  Hint::store_cs,
-                                  Hint::store_wt,
-                                  Hint::store_no_allocate,
-                                  Hint::store_streaming};
+                                         Hint::read_only,
+                                         Hint::cg,
+                                         Hint::cs,
+                                         Hint::lu,
+                                         Hint::cv,
+                                         Hint::no_allocate,
+                                         Hint::evict_first,
+                                         Hint::annotated_streaming,
+                                         Hint::store,
+                                         Hint::store_cg,
+                                         Hint::store_cs,
+                                         Hint::store_wt,
+                                         Hint::store_no_allocate,
+                                         Hint::store_streaming};
 
 // Why kernels cannot use a hint on this card with this build; empty if they can.
 inline std::string why_unsupported(Hint hint, const Device& device, const Software& software) {

@@ -23,7 +23,7 @@ __device__ __forceinline__ void linger() {
 // Reads bookkeeping past L1 and the constant caches, which are being measured.
 template <typename Plain>
 __device__ __forceinline__ Plain read_uncached(const Plain* source) {
-  constexpr std::size_t word_count = sizeof(Plain) / sizeof(std::uint32_t);
+  constexpr std::size_t word_count = sizeof(Plain) / 4;
   std::uint32_t words[word_count];  // stays in registers
 #pragma unroll
   for (std::size_t i = 0; i < word_count; ++i) words[i] = __ldcg(reinterpret_cast<const std::uint32_t*>(source) + i);

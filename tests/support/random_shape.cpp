@@ -79,8 +79,10 @@ void draw_l2(Dice& dice, GpuModel& model) {
   model.l2_partitions = dice.chance(0.4) ? 2 : 1;
   // Under random replacement the two edges run into each other, and leave no far plateau to define them by.
   if (model.l2_partitions == 2) l2.replacement = Replacement::lru;
-  const Bytes largest_on_sm = std::max({model.l1.size(), model.texture.value_or(model.l1).size(), model.constant_l15.size()});
-  l2.sets = how_many(size_between(dice, 8 * largest_on_sm, 30 * largest_on_sm / model.l2_partitions), l2.ways * l2.line);
+  const Bytes largest_on_sm =
+      std::max({model.l1.size(), model.texture.value_or(model.l1).size(), model.constant_l15.size()});
+  l2.sets =
+      how_many(size_between(dice, 8 * largest_on_sm, 30 * largest_on_sm / model.l2_partitions), l2.ways * l2.line);
 
   model.l2_hints = dice.chance(0.7);
   model.compute_major = model.l2_hints ? 8 : 7;
