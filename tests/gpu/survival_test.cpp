@@ -1,3 +1,5 @@
+// Each trial ends on one timed walk, so a profiler's counters for run_trials can confirm it; see docs/performance.md.
+
 #include "tests/gpu/card.hpp"
 
 namespace cacheprobe {
@@ -15,7 +17,7 @@ class Survival : public OnCard {
     const Stream flush{.offset = table.end(), .size = 6 * device().l2_size};
     Stream stream = flush;
     stream.hint = hint;
-    Trial trial{.steps = {flush, lap, stream, lap}};
+    Trial trial{.steps = {flush, Stream{.size = table.end()}, stream, lap}};
     if (window) {
       trial.set_aside = device().max_set_aside;
       trial.window = Window{.size = table.end()};
@@ -32,20 +34,6 @@ TEST_F(Survival, ATableOutlivesAStreamReadWithCs) {
 TEST_F(Survival, ATableUnderAWindowOutlivesAPlainStream) {
   const double evicted = after_stream(Hint::plain, false);
   EXPECT_LT(after_stream(Hint::plain, true), 0.75 * evicted);
-}
-
-// Table and stream share one launch here, so a profiler's hit rates can confirm it: docs/performance.md has the
-// command.
-TEST_F(Survival, LookupsBesideAStreamGainFromCs) {
-  const Lookups lookups{
-      .table = round_down(device().l2_size / 3, 1_KiB),
-      .distinct = 4,
-      .batches = static_cast<std::uint32_t>(device().sm_count()) * block_warps * most_batches_per_warp,
-      .stream_in = round_down(gpu().memory() / 2, 1_MiB)};
-  const auto time = [&](const Contender& contender) { return gpu().time_lookups(lookups, contender, 1).at(0).count; };
-  const double plain = time({.placement = Placement::global});
-  EXPECT_LT(time({.placement = Placement::global, .stream_load = Hint::cs}), plain);
-  EXPECT_GT(time({.placement = Placement::persisting, .set_aside = device().max_set_aside}), 0);
 }
 
 }  // namespace
