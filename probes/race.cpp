@@ -120,7 +120,7 @@ class Track {
         finalists.push_back(&entrant);
       }
     }
-    std::ranges::stable_sort(finalists, {}, [](const Entrant* entrant) { return lap_of(*entrant).time; });
+    std::ranges::sort(finalists, {}, [](const Entrant* entrant) { return lap_of(*entrant).time; });
     for (int round = 0; round < final_rounds; ++round) {
       for (Entrant* entrant : finalists) {
         if (spent_ >= whole_budget) return;

@@ -123,6 +123,7 @@ std::vector<Contender> variants_of(Placement placement, const Lookups& lookups, 
   if (placement != Placement::persisting && placement != Placement::annotated) return hinted;
 
   std::vector<Contender> variants;
+  variants.reserve((hinted.size() + 1) * (set_asides.size() + 1));
   for (const Bytes set_aside : set_asides) variants.push_back({.placement = placement, .set_aside = set_aside});
   for (Contender variant : hinted) {
     variants.push_back(variant);

@@ -56,6 +56,7 @@ Lap fastest_of(const std::vector<Standing>& variants) { return std::ranges::min(
 
 Lap lap_of(const Entrant& entrant) {
   std::vector<Nanoseconds> times;
+  times.reserve(entrant.rounds.size());
   for (const auto& round : entrant.rounds) times.emplace_back(median_of(round));
   if (times.size() == 1) times = entrant.rounds.front();
   std::ranges::sort(times);
@@ -84,7 +85,8 @@ Advice advise(const Race& race) {
     standing.near_control = advice.control.lap.interval.high >= near_control_share * standing.lap.time;
     advice.standings.push_back(standing);
   }
-  std::ranges::stable_sort(advice.standings, {}, [](const Standing& s) { return std::pair{!s.best, s.lap.time}; });
+  std::ranges::sort(advice.standings, {},
+                    [](const Standing& s) { return std::tuple{!s.best, s.lap.time, s.contender.placement}; });
   advice.choice = std::ranges::min(
       advice.standings, {}, [](const Standing& s) { return std::pair{!s.best, effort_of(s.contender.placement)}; });
 

@@ -43,7 +43,7 @@ std::weak_ordering compare(const Figure& a, const Figure& b) {
 }
 
 std::string rate_against(const Figure& rate, const Figure& other) {
-  return choose<std::string>(compare(rate, other), "slower than", "as fast as", "faster than");
+  return choose(compare(rate, other), "slower than", "as fast as", "faster than");
 }
 
 Source source_of(Evidence& evidence, const Figure& latency, const Figure& hit) {

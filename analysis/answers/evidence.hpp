@@ -33,8 +33,7 @@ class Evidence {
 // Equivalent if their intervals meet, or they differ by too little to act on.
 std::weak_ordering compare(const Figure& a, const Figure& b);
 
-template <typename Text>
-Text choose(std::weak_ordering order, Text less, Text same, Text more) {
+inline const char* choose(std::weak_ordering order, const char* less, const char* same, const char* more) {
   return order < 0 ? less : order > 0 ? more : same;
 }
 

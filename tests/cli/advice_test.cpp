@@ -17,8 +17,16 @@ TEST_F(ExplainCommand, SaysWhatAShortRunCannotSettle) {
 
 TEST_F(ExplainCommand, ReportWritesTheSameAnswersAndShowsOnlySettledOnes) {
   EXPECT_THAT(succeeds("PATH=/nowhere cacheprobe report first --out first"), Not(HasSubstr("cannot say")));
-  EXPECT_EQ(read("first/answers.md"), succeeds("cacheprobe explain first --format markdown"));
+  EXPECT_THAT(read("first/answers.md"), testing::EndsWith(succeeds("cacheprobe explain first --format markdown")));
   EXPECT_THAT(read("first/report.html"), HasSubstr("How large is the constant cache?"));
+}
+
+TEST_F(ExplainCommand, ReportShowsVerdictsUnderTheTableInTextAlone) {
+  const std::string report = "PATH=/nowhere cacheprobe report h100 --out h100-report";
+  EXPECT_THAT(succeeds(report),
+              AllOf(HasSubstr("\n10. Constant or texture"), HasSubstr("\n    Texture: "), Not(HasSubstr("overtakes"))));
+  EXPECT_THAT(read("h100-report/answers.md"), HasSubstr("overtakes"));
+  EXPECT_EQ(succeeds(report + " --format json"), succeeds("cacheprobe table h100 --format json"));
 }
 
 // With no GPU in sight, opening one would end in status 3.
