@@ -26,11 +26,13 @@ std::optional<Carveout> carveout_of(const Series& series, const Table& table) {
 }  // namespace
 
 void mark_carveouts(Chart& chart, const Curve& curve, const Table& table) {
+  // Carve-outs differ by even steps, which a logarithmic axis would bunch together.
+  if (chart.x.axis.logarithmic) chart.x = {.axis = {.name = curve.x.name, .unit = curve.x.unit}, .to = chart.x.to};
   for (std::size_t index = 0; index < curve.series.size(); ++index) {
     const auto carveout = carveout_of(curve.series[index], table);
     if (!carveout) continue;
     Trace& trace = chart.traces[index];
-    trace.label = curve.series[index].label + ": L1 " + figure_text(*carveout->capacity);
+    trace.label = quantity_text(carveout->shared, Unit::bytes) + " shared: L1 " + figure_text(*carveout->capacity);
     if (const double capacity = carveout->capacity->value; carveout->capacity->status == Status::measured) {
       chart.rules.push_back({.from = {capacity, chart.y.from},
                              .to = {capacity, chart.y.to},

@@ -1,3 +1,5 @@
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <array>
 #include <utility>
@@ -8,6 +10,8 @@
 
 namespace cacheprobe::plots {
 namespace {
+
+constexpr double loose_interval = 0.15;  // of a capacity: one less sure than this is not shown without its interval
 
 struct PathCurve {
   std::string_view curve{};
@@ -28,8 +32,10 @@ void label_level(Chart& chart, const Trace& trace, const CacheLevel& level, cons
   Note note{.anchor = rule.to, .lines = {std::string(level.name), figure_text(latency)}};
   if (const Figure* capacity = valued(table, level.capacity)) {
     note.lines.front() += ": " + figure_text(*capacity);
-    // The constant L1.5's capacity lies beyond the end of its curve.
-    rule.to.x = note.anchor.x = std::clamp(capacity->value, rule.from.x, trace.dots.back().at.x);
+    rule.to.x = note.anchor.x = std::max(capacity->value, rule.from.x);
+    if (capacity->interval.high - capacity->interval.low > loose_interval * capacity->value) {
+      note.lines.insert(note.lines.begin() + 1, fmt::format("({})", interval_text(*capacity)));
+    }
   }
   chart.rules.push_back(rule);
   chart.notes.push_back(std::move(note));
@@ -42,7 +48,7 @@ Plot overview_plot(const Run& run, const Table& table) {
             .title = "Load latency on every path",
             .caption =
                 "Each line follows one way of loading data as the footprint grows, and each step up is a cache running "
-                "out. A label gives a level's capacity and latency, and points to where its plateau ends.",
+                "out. A label gives a level's capacity and latency, and points to that capacity.",
             .width = 880};
   Curve all{.x = {.name = "footprint", .unit = Unit::bytes, .logarithmic = true},
             .y = {.name = "latency", .unit = Unit::cycles, .logarithmic = true}};

@@ -12,18 +12,26 @@
 namespace cacheprobe::plots {
 namespace {
 
-constexpr double cell = 4;            // pixels: the grain at which lines count as being in the way
+constexpr double cell = 3;            // pixels: the grain at which lines count as being in the way
+constexpr double line_reach = 3;      // of markers, to either side of their line
 constexpr double padding = 2;         // round a note's text
 constexpr double widest_share = 0.3;  // of the chart: wider notes crowd each other far from their anchors
 constexpr int bearings = 24;
-constexpr std::array reaches{8.0, 13.0, 19.0, 26.0, 36.0, 48.0, 64.0, 84.0, 110.0, 140.0, 180.0, 230.0, 290.0};
+constexpr std::array reaches{9.0, 13.0, 19.0, 26.0, 36.0, 48.0, 64.0, 84.0, 110.0, 140.0, 180.0, 230.0, 290.0};
 
 // A place costs the length of its leader in pixels, and as much again as these.
-constexpr double covering_cost = 40;  // for each cell of a line that the text covers
-constexpr double crossing_cost = 5;   // for each cell of a line that the leader passes through
+constexpr double covering_cost = 20;  // for each cell of a line that the text covers
+constexpr double crossing_cost = 6;   // for each cell of a line that the leader passes through
 constexpr double piercing_cost = 60;  // for each cell of another note that the leader passes through
 
 constexpr double slant_cost = 6;  // unless it lies square above, below or beside its anchor
+
+constexpr double stray_cost = 100;  // if it has no leader, and does not follow its anchor on the right
+
+double bearing_cost(const Note& note, int bearing) {
+  if (!note.leader && bearing != 0) return stray_cost;
+  return bearing % (bearings / 4) == 0 ? 0 : slant_cost;
+}
 
 template <typename Visit>
 void walk(Spot from, Spot to, Visit visit) {
@@ -37,10 +45,17 @@ void walk(Spot from, Spot to, Visit visit) {
 // The cells of a chart that a line passes through.
 class Ink {
  public:
-  Ink(double width, double height) : columns_(index(width) + 1), cells_(columns_ * (index(height) + 1)) {}
+  Ink(double width, double height)
+      : size_{width, height}, columns_(index(width) + 1), cells_(columns_ * (index(height) + 1)) {}
 
   void draw(Spot from, Spot to) {
-    walk(from, to, [this](Spot spot) { cells_[index(spot.y) * columns_ + index(spot.x)] = 1; });
+    walk(from, to, [this](Spot spot) {
+      for (const double x : {spot.x - line_reach, spot.x, spot.x + line_reach}) {
+        for (const double y : {spot.y - line_reach, spot.y, spot.y + line_reach}) {
+          cells_[index(std::clamp(y, 0.0, size_.y)) * columns_ + index(std::clamp(x, 0.0, size_.x))] = 1;
+        }
+      }
+    });
   }
   [[nodiscard]] int at(Spot spot) const { return cells_[index(spot.y) * columns_ + index(spot.x)]; }
   [[nodiscard]] int under(const Box& box) const {
@@ -56,6 +71,7 @@ class Ink {
  private:
   static std::size_t index(double pixels) { return static_cast<std::size_t>(pixels / cell); }
 
+  Spot size_;
   std::size_t columns_;
   std::vector<int> cells_;
 };
@@ -119,8 +135,7 @@ std::optional<PlacedNote> best_place(const Note& note, const Chart& chart, doubl
     for (int bearing = 0; bearing < bearings && reach < least; ++bearing) {
       const PlacedNote place = candidate(anchor, size, {width, chart.height}, reach, bearing);
       if (std::ranges::any_of(placed, [&](const PlacedNote& other) { return other.box.overlaps(place.box); })) continue;
-      if (const double cost = cost_of(place, drawn, placed) + (bearing % (bearings / 4) == 0 ? 0 : slant_cost);
-          cost < least) {
+      if (const double cost = cost_of(place, drawn, placed) + bearing_cost(note, bearing); cost < least) {
         least = cost;
         best = place;
       }

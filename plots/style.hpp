@@ -16,7 +16,7 @@ struct Marker {
   bool filled = true;
 
   // Where series coincide, a hollow marker shows round a filled one.
-  [[nodiscard]] double scale() const { return filled ? 1 : 1.3; }
+  [[nodiscard]] double scale() const { return filled ? 1 : 1.2; }
 };
 
 struct Style {

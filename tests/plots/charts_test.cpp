@@ -52,6 +52,14 @@ TEST(Overview, LabelsALevelWhoseLatencyIsAMedianOverOtherSms) {
   EXPECT_EQ(plateau_rule(chart.traces.front(), 214).to.x, 3 * 1024 * 1024);
 }
 
+TEST(Overview, GivesALooseCapacityWithItsInterval) {
+  DrawnRun drawn;
+  drawn.table.figures["constant_l15.capacity"] = Figure::measured(Unit::bytes, 131072, {98304, 147456});
+  const Chart chart = chart_named(drawn, "overview");
+  EXPECT_THAT(chart.notes.at(1).lines, ElementsAre("Constant L1.5: 128 KiB", "(96 KiB to 144 KiB)", "90 cycles"));
+  EXPECT_EQ(chart.notes.at(1).anchor.x, 131072);
+}
+
 TEST(Overview, CallsAnUnpartitionedL2JustThat) {
   DrawnRun drawn;
   drawn.table.figures["l2.far_latency"] = Figure::unsupported("one partition");
