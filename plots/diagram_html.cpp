@@ -49,6 +49,16 @@ class Diagram {
   const Links* links_;
 };
 
+// Three boxes of one size must not pass for three caches where evictions showed that they are one.
+std::string sharing_clause(const Table& table, const Links& links) {
+  const bool read_only = table.value("sharing.l1.read_only") == 1;
+  const bool texture = table.value("sharing.l1.texture") == 1;
+  if (!read_only && !texture) return "";
+  const std::string_view others = !texture ? " and read-only" : read_only ? ", read-only and texture" : " and texture";
+  return fmt::format("; L1{} are {}", others,
+                     links.to_figure(read_only ? "sharing.l1.read_only" : "sharing.l1.texture", "one cache"));
+}
+
 }  // namespace
 
 std::string diagram_html(const Table& table, const Links& links) {
@@ -57,15 +67,16 @@ std::string diagram_html(const Table& table, const Links& links) {
   const std::string shared = "up to " + quantity_text(device.shared_per_sm.as_double(), Unit::bytes);
   return fmt::format(
       R"(<figure id="hierarchy"><div class="diagram">
-<div class="sm"><div class="heading">Each of {} SMs</div>{}<div class="paths">{}{}{}{}</div></div>
+<div class="sm"><div class="heading">Each of {} SMs{}</div>{}<div class="paths">{}{}{}{}</div></div>
 <div class="between"><div><i></i>{}<i></i></div><i></i></div>
 <div class="level">{}</div><i></i>
 <div class="level">{}</div>
 </div><figcaption>A load that misses goes down to the next level. Sizes are what a kernel can use, and latencies are
 those of a hit.{} The driver gives shared memory {} an SM, and {} of DRAM.</figcaption></figure>
 )",
-      device.sm_count(), diagram.cache("Constant L1", "constant", "constant_l1"), diagram.cache("L1", "data", "l1"),
-      diagram.cache("Read-only", "data", "read_only"), diagram.cache("Texture", "data", "texture"),
+      device.sm_count(), sharing_clause(table, links), diagram.cache("Constant L1", "constant", "constant_l1"),
+      diagram.cache("L1", "data", "l1"), diagram.cache("Read-only", "data", "read_only"),
+      diagram.cache("Texture", "data", "texture"),
       diagram.box("Shared", "scratch", {{"shared.latency"}, {"shared.banks", "", " banks"}}),
       diagram.box(
           "Constant L1.5", "constant",

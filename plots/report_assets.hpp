@@ -61,7 +61,8 @@ figcaption { margin-top: .5em; }
 }
 @media print {
   nav, .contents, #reading { display: none; }
-  .plots { display: grid; grid-template-columns: 1fr 1fr; gap: 0 16px; }
+  .plots { display: grid; grid-template-columns: 1fr 1fr; gap: 0 24px; zoom: .78; }
+  #plots { break-before: page; }
   .plots figure { margin: .8em 0; min-width: 0; }
   #plot-overview { grid-column: 1 / -1; }
   #plot-overview .w0 { display: none; }

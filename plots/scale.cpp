@@ -11,7 +11,7 @@ namespace cacheprobe::plots {
 namespace {
 
 constexpr double end_room = 0.03;     // of the range: keeps the outermost markers off the frame
-constexpr double head_room = 0.12;    // above values that rise from zero, for the label of the highest level
+constexpr double head_room = 0.14;    // above values that rise from zero, for the label of the highest level
 constexpr double least_range = 1e-6;  // of the values' size: below it they count as one value
 
 }  // namespace

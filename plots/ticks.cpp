@@ -11,8 +11,8 @@ namespace {
 
 using Values = std::vector<double>;
 
-constexpr double gap_across = 16;  // pixels between neighbouring labels
-constexpr double pitch_up = 34;    // pixels from one label to the next; closer grid lines hide the data
+constexpr double gap_across = 9;  // pixels between neighbouring labels
+constexpr double pitch_up = 34;   // pixels from one label to the next; closer grid lines hide the data
 constexpr double most_linear_steps = 12;
 constexpr std::size_t fewest_logarithmic = 3;  // fewer do not show that an axis is logarithmic
 constexpr double category_width = 150;         // pixels; leaves a phone half its width for the data
@@ -60,7 +60,7 @@ std::vector<Values> choices(const Scale& scale, Direction direction) {
   if (scale.axis.logarithmic) {
     if (scale.axis.unit == Unit::bytes || (whole && direction == Direction::across)) {
       // Each of these bases meets 1 KiB or 1 MiB.
-      for (const double base : {0x1p1, 0x1p2, 0x1p5, 0x1p10, 0x1p20}) all.push_back(powers(scale, base));
+      for (const double base : {0x1p1, 0x1p2, 0x1p4, 0x1p5, 0x1p10, 0x1p20}) all.push_back(powers(scale, base));
     } else {
       all = {powers(scale, 10, {1, 2, 3, 5, 7}),
              powers(scale, 10, {1, 2, 5}),

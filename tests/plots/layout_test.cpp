@@ -25,7 +25,7 @@ TEST(Ticks, AreRoundInKibAndMibAtAnyWidth) {
   const Scale sizes{.axis = {.unit = Unit::bytes, .logarithmic = true}, .from = 900, .to = 40e6};
   EXPECT_THAT(tick_texts(sizes, Direction::across, 640),
               ElementsAre("1 KiB", "4 KiB", "16 KiB", "64 KiB", "256 KiB", "1 MiB", "4 MiB", "16 MiB"));
-  EXPECT_THAT(tick_texts(sizes, Direction::across, 260), ElementsAre("1 KiB", "32 KiB", "1 MiB", "32 MiB"));
+  EXPECT_THAT(tick_texts(sizes, Direction::across, 260), ElementsAre("4 KiB", "64 KiB", "1 MiB", "16 MiB"));
 }
 
 TEST(Ticks, GiveSharesInPerCentAndCountsWhole) {

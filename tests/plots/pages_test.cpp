@@ -42,6 +42,14 @@ TEST(Report, DrawsEveryCurveAndLinksEveryFigureToIt) {
   EXPECT_THAT(page, AllOf(Not(HasSubstr("http:")), Not(HasSubstr("https:")), Not(HasSubstr("src="))));
 }
 
+TEST(Report, CallsPathsOneCacheOnlyOnEvidence) {
+  DrawnRun drawn;
+  drawn.set("sharing.l1.read_only", Unit::count, 0, "hints");
+  EXPECT_THAT(report_page(drawn.run, drawn.table, {}), Not(HasSubstr("one cache")));
+  drawn.set("sharing.l1.texture", Unit::count, 1, "hints");
+  EXPECT_THAT(report_page(drawn.run, drawn.table, {}), HasSubstr("; L1 and texture are <a"));
+}
+
 TEST(Report, OfARunWithNoCurveLinksToNone) {
   const std::string page = report_page({}, DrawnRun().table, {});
   EXPECT_THAT(page, AllOf(HasSubstr("96 KiB"), Not(HasSubstr("href=\"#plot-"))));
