@@ -3,6 +3,7 @@
 
 #include "analysis/analysers.hpp"
 #include "cacheprobe/names.hpp"
+#include "cacheprobe/sm_caches.hpp"
 
 namespace cacheprobe::analysis {
 namespace {

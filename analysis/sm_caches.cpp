@@ -1,3 +1,4 @@
+#include "cacheprobe/sm_caches.hpp"
 #include "analysis/analysers.hpp"
 #include "cacheprobe/names.hpp"
 

@@ -1,5 +1,6 @@
 #include "analysis/analysers.hpp"
 #include "cacheprobe/names.hpp"
+#include "cacheprobe/stream_hints.hpp"
 
 namespace cacheprobe::analysis {
 

@@ -4,7 +4,7 @@
 #include <cstdio>
 #include <system_error>
 
-#include "formats/escape.hpp"
+#include "cacheprobe/escape.hpp"
 
 namespace cacheprobe::cli {
 

@@ -1,19 +1,14 @@
 #include "cli/results.hpp"
 
 #include <fmt/chrono.h>
-#include <unistd.h>
 
-#include <cerrno>
-#include <cstdlib>
 #include <ctime>
-#include <system_error>
 
 #include "cacheprobe/catalogue.hpp"
-#include "cacheprobe/errors.hpp"
+#include "cacheprobe/escape.hpp"
 #include "cacheprobe/formats.hpp"
 #include "cacheprobe/plots.hpp"
 #include "cli/output.hpp"
-#include "formats/escape.hpp"
 
 namespace cacheprobe::cli {
 
@@ -27,24 +22,6 @@ fs::path new_results_folder(const Device& device, const fs::path& results) {
   for (int attempt = 2; !fs::create_directory(folder); ++attempt)
     folder = results / fmt::format("{}-{}", stem, attempt);
   return folder;
-}
-
-void require_writable(const fs::path& folder) {
-  std::error_code error;
-  fs::create_directories(folder, error);
-  if (!error) {
-    // Permissions do not show a full disk or a spent quota; only a write does.
-    std::string trial = folder / ".cacheprobe-XXXXXX";
-    const int file = mkstemp(trial.data());
-    if (file == -1 || write(file, "\n", 1) != 1) error.assign(errno, std::generic_category());
-    if (file != -1) {
-      close(file);
-      unlink(trial.c_str());
-    }
-  }
-  if (error) {
-    throw InputError(fmt::format("cannot write in '{}': {}; choose another folder", folder.string(), error.message()));
-  }
 }
 
 void write_outputs(const Run& run, const Table& table, const fs::path& folder) {
@@ -61,16 +38,7 @@ void write_outputs(const Run& run, const Table& table, const fs::path& folder) {
 
 std::string summary_of(const Table& table, Format format) {
   std::string summary = render(table, format);
-  if (format != Format::text) return summary;
-  std::vector<Answer> answers = explain(table);
-  std::erase_if(answers, [](const Answer& answer) { return !answer.headline; });
-  if (answers.empty()) return summary;
-  // The first sentence holds the verdict, and more would push the table off the screen.
-  for (Answer& answer : answers) {
-    if (const std::size_t end = answer.text.find(". "); end != std::string::npos) answer.text.resize(end + 1);
-    answer.curves.clear();
-  }
-  return summary + "\n" + render(answers, format) + "\nAll ten answers are in answers.md, in full.\n";
+  return format == Format::text ? summary + headline_text(explain(table)) : summary;
 }
 
 }  // namespace cacheprobe::cli

@@ -12,9 +12,6 @@ namespace cacheprobe::cli {
 // Makes <results>/<gpu>-<time>/. No two callers get the same folder, on any number of machines.
 std::filesystem::path new_results_folder(const Device& device, const std::filesystem::path& results = "results");
 
-// Makes the folder and writes in it, or throws InputError.
-void require_writable(const std::filesystem::path& folder);
-
 // Everything but run.json: the tables, the curves as CSV, answers.md, the plots and report.html.
 void write_outputs(const Run& run, const Table& table, const std::filesystem::path& folder);
 

@@ -8,7 +8,6 @@
 #include "cacheprobe/errors.hpp"
 #include "cacheprobe/formats.hpp"
 #include "cli/output.hpp"
-#include "formats/layout.hpp"
 
 namespace cacheprobe::cli {
 namespace {

@@ -6,6 +6,7 @@
 #include "cacheprobe/cuda.hpp"
 #include "cacheprobe/errors.hpp"
 #include "cacheprobe/lookup_pattern.hpp"
+#include "cacheprobe/names.hpp"
 #include "cacheprobe/sizes.hpp"
 #include "cli/commands.hpp"
 #include "cli/output.hpp"
@@ -43,9 +44,9 @@ Number number_of(const std::string& text, const std::string& expected) {
 }
 
 LookupOrder order_of(const std::string& name) {
-  if (name == "random") return LookupOrder::random;
-  if (name == "sequential") return LookupOrder::sequential;
-  if (name == "column") return LookupOrder::column;
+  for (const LookupOrder order : {LookupOrder::random, LookupOrder::sequential, LookupOrder::column}) {
+    if (name == name_of(order)) return order;
+  }
   throw InputError{"--order takes random, sequential or column, not '" + name + "'"};
 }
 

@@ -2,10 +2,10 @@
 
 #include <fmt/format.h>
 
+#include "cacheprobe/escape.hpp"
 #include "cacheprobe/formats.hpp"
 #include "cacheprobe/names.hpp"
 #include "cacheprobe/text.hpp"
-#include "formats/escape.hpp"
 #include "formats/json.hpp"
 #include "formats/layout.hpp"
 #include "formats/numbers.hpp"
@@ -26,18 +26,14 @@ struct Rate {
 
 double microseconds(const Lap& lap) { return rounded(lap.time / 1e3); }
 
-std::string short_text(double value) { return number_text(value, value >= 100 ? 0 : value >= 1 ? 1 : 3); }
-
-std::string order_name(LookupOrder order) {
-  return order == LookupOrder::random ? "random" : order == LookupOrder::column ? "column" : "sequential";
-}
+std::string rate_text(double value) { return number_text(value, value >= 100 ? 0 : value >= 1 ? 1 : 3); }
 
 std::string job_text(const Race& race) {
   const Lookups& asked = race.job.lookups;
   std::string text = fmt::format(
       "{}: a table of {} in elements of {}, {} {} a warp, {} order, {:.0f} look-ups a launch", gpu_text(race.device),
       size_text(asked.table), size_text(asked.element), asked.distinct, asked.distinct == 1 ? "address" : "addresses",
-      order_name(asked.order), race.lookups.count() / race.share);
+      name_of(asked.order), race.lookups.count() / race.share);
   if (asked.stream_in > 0_B) text += ", " + size_text(asked.stream_in) + " streamed in";
   if (asked.stream_out > 0_B) text += ", " + size_text(asked.stream_out) + " streamed out";
   if (asked.shared_in_use > 0_B) text += ", " + size_text(asked.shared_in_use) + " of shared memory in use";
@@ -56,8 +52,8 @@ std::vector<Cell> row_of(const Race& race, const Advice& advice, const Standing&
   const std::string variant = variant_text(standing.contender);
   return {{name_of(standing.contender.placement)},
           {std::string{name_of(Status::measured)}},
-          {rate.value, short_text(rate.value)},
-          {rate.low, short_text(rate.low) + "-" + short_text(rate.high)},
+          {rate.value, rate_text(rate.value)},
+          {rate.low, rate_text(rate.low) + "-" + rate_text(rate.high)},
           {rate.high},
           {microseconds(standing.lap)},
           {standing.best, against_best(standing, advice)},
@@ -127,7 +123,7 @@ std::string as_json(const Race& race, const Advice& advice) {
   const Json job = Json::object({{"table", asked.table.count},
                                  {"element", asked.element.count},
                                  {"distinct", asked.distinct},
-                                 {"order", order_name(asked.order)},
+                                 {"order", name_of(asked.order)},
                                  {"reuse", race.job.reuse ? Json{*race.job.reuse} : Json{}},
                                  {"stream", asked.stream_in.count},
                                  {"stream_out", asked.stream_out.count},

@@ -1,7 +1,7 @@
 #include <fmt/format.h>
 
+#include "cacheprobe/escape.hpp"
 #include "cacheprobe/formats.hpp"
-#include "formats/escape.hpp"
 #include "formats/json.hpp"
 #include "formats/layout.hpp"
 
@@ -55,6 +55,17 @@ std::string render(std::span<const Answer> answers, Format format) {
     result += (result.empty() ? "" : "\n") + (format == Format::text ? as_text(answer) : as_markdown(answer));
   }
   return result;
+}
+
+std::string headline_text(std::vector<Answer> answers) {
+  std::erase_if(answers, [](const Answer& answer) { return !answer.headline; });
+  if (answers.empty()) return "";
+  // The first sentence holds the verdict, and more would push the table off the screen.
+  for (Answer& answer : answers) {
+    if (const std::size_t end = answer.text.find(". "); end != std::string::npos) answer.text.resize(end + 1);
+    answer.curves.clear();
+  }
+  return "\n" + render(answers, Format::text) + "\nAll ten answers are in answers.md, in full.\n";
 }
 
 }  // namespace cacheprobe

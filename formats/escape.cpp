@@ -1,4 +1,4 @@
-#include "formats/escape.hpp"
+#include "cacheprobe/escape.hpp"
 
 #include <csv.h>
 #include <fmt/core.h>

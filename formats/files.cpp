@@ -1,8 +1,10 @@
 #include <fmt/core.h>
+#include <unistd.h>
 
 #include <array>
 #include <cerrno>
 #include <cstdio>
+#include <cstdlib>
 #include <memory>
 #include <random>
 #include <system_error>
@@ -64,6 +66,24 @@ std::string read_file(const fs::path& file, Bytes limit) {
     return content;
   } catch (const std::system_error& error) {
     throw InputError(fmt::format("cannot read {}: {}", file.string(), error.code().message()));
+  }
+}
+
+void require_writable(const fs::path& folder) {
+  std::error_code error;
+  fs::create_directories(folder, error);
+  if (!error) {
+    // Permissions do not show a full disk or a spent quota; only a write does.
+    std::string trial = folder / ".cacheprobe-XXXXXX";
+    const int file = mkstemp(trial.data());
+    if (file == -1 || write(file, "\n", 1) != 1) error.assign(errno, std::generic_category());
+    if (file != -1) {
+      close(file);
+      unlink(trial.c_str());
+    }
+  }
+  if (error) {
+    throw InputError(fmt::format("cannot write in '{}': {}; choose another folder", folder.string(), error.message()));
   }
 }
 

@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "cacheprobe/errors.hpp"
-#include "formats/escape.hpp"
+#include "cacheprobe/escape.hpp"
 #include "formats/json.hpp"
 #include "formats/layout.hpp"
 #include "formats/numbers.hpp"

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <sstream>
 
-#include "formats/escape.hpp"
+#include "cacheprobe/escape.hpp"
 
 namespace cacheprobe {
 namespace {

@@ -7,8 +7,6 @@
 
 namespace cacheprobe {
 
-constexpr bool for_people(Format format) { return format == Format::text || format == Format::markdown; }
-
 // The columns that UTF-8 text takes in a terminal, at one a character.
 std::size_t text_width(std::string_view text);
 

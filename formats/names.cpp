@@ -3,8 +3,9 @@
 #include <fmt/core.h>
 
 #include "cacheprobe/errors.hpp"
+#include "cacheprobe/escape.hpp"
 #include "cacheprobe/formats.hpp"
-#include "formats/escape.hpp"
+#include "cacheprobe/text.hpp"
 
 namespace cacheprobe {
 namespace {
@@ -32,10 +33,10 @@ std::string date_text(const Conditions& conditions) {
 
 std::string slug(std::string_view name) {
   std::string result;
-  for (const char letter : name) {
+  for (const char letter : lower_case(name)) {
     if (result.size() == longest_slug) break;
     if (is_alphanumeric(letter)) {
-      result += letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter - 'A' + 'a') : letter;
+      result += letter;
     } else if (!result.empty() && result.back() != '-') {
       result += '-';
     }

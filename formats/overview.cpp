@@ -36,11 +36,6 @@ RowPlan plan_for(std::string cache, const std::string& prefix) {
           .bandwidth = prefix + ".read_bandwidth"};
 }
 
-bool has_value(const Table& table, std::string_view name) {
-  const Figure* figure = table.find(name);
-  return figure != nullptr && figure->has_value();
-}
-
 bool is_doubted(const Figure& figure) { return figure.status == Status::measured && !figure.reason.empty(); }
 
 std::vector<RowPlan> plan_rows(const Table& table) {
@@ -51,14 +46,14 @@ std::vector<RowPlan> plan_rows(const Table& table) {
                              plan_for("Texture", "texture"),
                              plan_for("Shared", "shared")};
   plans.back().nominal = "device.shared_per_sm";
-  if (has_value(table, "l2.near_capacity")) {
+  if (table.l2_is_partitioned()) {
     plans.push_back({.cache = "L2, near", .usable = "l2.near_capacity", .latency = "l2.latency"});
     plans.push_back(plan_for("L2, whole", "l2"));
     plans.back().latency = "l2.far_latency";
   } else {
     plans.push_back(plan_for("L2", "l2"));
   }
-  if (has_value(table, "l2.capacity_all_sms"))
+  if (table.valued("l2.capacity_all_sms") != nullptr)
     plans.push_back({.cache = "L2, all SMs", .usable = "l2.capacity_all_sms"});
   plans.push_back(plan_for("DRAM", "dram"));
   plans.back().nominal = "device.memory";
@@ -134,8 +129,8 @@ Overview overview(const Table& table) {
   std::string legend =
       "Tile for the usable size, where latency starts to climb. Uneven mapping, copied lines and reserved space can "
       "hold it below nominal.";
-  if (has_value(table, "l2.near_capacity")) legend += " Near: an SM's own part of L2.";
-  if (has_value(table, "l2.capacity_all_sms")) legend += " All SMs: all read the same data.";
+  if (table.l2_is_partitioned()) legend += " Near: an SM's own part of L2.";
+  if (table.valued("l2.capacity_all_sms") != nullptr) legend += " All SMs: all read the same data.";
   if (shows(summary, unresolved_mark)) legend += " ?: unresolved.";
   if (shows(summary, unsupported_mark)) legend += " n/a: unsupported.";
   summary.notes.push_back(legend);

@@ -17,8 +17,7 @@ struct Phrase {
 std::string sentence(const Table& table, std::string_view subject, const std::vector<Phrase>& phrases) {
   std::vector<std::string> parts;
   for (const Phrase& phrase : phrases) {
-    const Figure* figure = table.find(phrase.figure);
-    if (figure != nullptr && figure->has_value()) {
+    if (const Figure* figure = table.valued(phrase.figure)) {
       parts.push_back(fmt::format(fmt::runtime(phrase.wording), figure_text(*figure)));
     }
   }

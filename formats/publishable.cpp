@@ -5,8 +5,8 @@
 
 #include "cacheprobe/catalogue.hpp"
 #include "cacheprobe/errors.hpp"
+#include "cacheprobe/escape.hpp"
 #include "cacheprobe/formats.hpp"
-#include "formats/escape.hpp"
 
 namespace cacheprobe {
 namespace {

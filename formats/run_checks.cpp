@@ -6,7 +6,7 @@
 #include <set>
 
 #include "cacheprobe/errors.hpp"
-#include "formats/escape.hpp"
+#include "cacheprobe/escape.hpp"
 
 namespace cacheprobe {
 namespace {

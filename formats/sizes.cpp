@@ -6,7 +6,8 @@
 #include <string>
 
 #include "cacheprobe/errors.hpp"
-#include "formats/lower_case.hpp"
+#include "cacheprobe/text.hpp"
+#include "formats/trimmed.hpp"
 
 namespace cacheprobe {
 namespace {
@@ -25,11 +26,6 @@ constexpr std::array<Prefix, 4> prefixes{{{"k", "kilo", "kibi", 1_KiB},
                                           {"m", "mega", "mebi", 1_MiB},
                                           {"g", "giga", "gibi", 1_GiB},
                                           {"t", "tera", "tebi", 1024_GiB}}};
-
-std::string_view trimmed(std::string_view text) {
-  const std::size_t first = text.find_first_not_of(" \t");
-  return first == std::string_view::npos ? "" : text.substr(first, text.find_last_not_of(" \t") - first + 1);
-}
 
 [[noreturn]] void refuse(std::string_view text, std::string_view cause) {
   throw InputError("'" + std::string{text} + "' is not a size: " + std::string{cause} +

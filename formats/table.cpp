@@ -1,7 +1,7 @@
 #include <fmt/core.h>
 
+#include "cacheprobe/escape.hpp"
 #include "cacheprobe/formats.hpp"
-#include "formats/escape.hpp"
 #include "formats/layout.hpp"
 #include "formats/numbers.hpp"
 #include "formats/table_parts.hpp"

@@ -3,8 +3,8 @@
 #include <cmath>
 #include <set>
 
+#include "cacheprobe/escape.hpp"
 #include "cacheprobe/formats.hpp"
-#include "formats/escape.hpp"
 #include "formats/numbers.hpp"
 #include "formats/table_parts.hpp"
 

@@ -24,9 +24,8 @@ std::string setting_rows(const Run& run) {
   const Conditions& conditions = run.conditions;
   const Software& software = run.software;
   const std::vector<std::pair<std::string_view, std::string>> settings{
-      {"GPU",
-       fmt::format("{}{}, compute capability {}, {} SMs", run.device.name, run.device.mig_slice ? " (a MIG slice)" : "",
-                   run.device.compute_capability(), run.device.sm_count())},
+      {"GPU", fmt::format("{}, compute capability {}, {} SMs", gpu_text(run.device), run.device.compute_capability(),
+                          run.device.sm_count())},
       {"SM clock", number_text(conditions.sm_clock_mhz) + " MHz, measured"},
       {"Started", conditions.started},
       {"Took", fmt::format("{} s; the longest launch {} ms", number_text(conditions.seconds, 2),

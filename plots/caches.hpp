@@ -7,12 +7,6 @@
 
 namespace cacheprobe::plots {
 
-// The figure, if the table has it with a value.
-inline const Figure* valued(const Table& table, std::string_view name) {
-  const Figure* figure = table.find(name);
-  return figure != nullptr && figure->has_value() ? figure : nullptr;
-}
-
 // A plateau of the hierarchy: the curve that shows it, and the figures that describe it. They may come from other
 // curves.
 struct CacheLevel {
@@ -31,11 +25,11 @@ inline std::vector<CacheLevel> cache_levels(const Table& table) {
       {"Read-only", "read_only.footprint", "read_only.latency", "read_only.capacity"},
       {"Texture", "texture.footprint", "texture.latency", "texture.capacity"},
       {"Shared memory", "shared.footprint", "shared.latency", ""}};
-  if (valued(table, "l2.far_latency") == nullptr) {
+  if (!table.l2_is_partitioned()) {
     levels.push_back({"L2", "l2.footprint", "l2.latency", "l2.capacity"});
   } else {
     levels.push_back({"L2, near", "l2.footprint", "l2.latency", "l2.near_capacity"});
-    levels.push_back({"L2, far", "l2.footprint", "l2.far_latency", "l2.capacity"});
+    levels.push_back({"L2, whole", "l2.footprint", "l2.far_latency", "l2.capacity"});
   }
   levels.push_back({"DRAM", "l2.footprint", "dram.latency", ""});
   return levels;

@@ -18,7 +18,7 @@ struct Carveout {
 std::optional<Carveout> carveout_of(const Series& series, const Table& table) {
   const auto shared = series.parameters.find("carveout");
   if (shared == series.parameters.end()) return std::nullopt;
-  const Figure* capacity = valued(table, fmt::format("l1.carveout_{:.0f}KiB.capacity", shared->second / 1024));
+  const Figure* capacity = table.valued(fmt::format("l1.carveout_{:.0f}KiB.capacity", shared->second / 1024));
   if (capacity == nullptr) return std::nullopt;
   return Carveout{.shared = shared->second, .capacity = capacity};
 }

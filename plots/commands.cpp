@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "formats/escape.hpp"
+#include "cacheprobe/escape.hpp"
 #include "plots/gnuplot.hpp"
 #include "plots/lettering.hpp"
 

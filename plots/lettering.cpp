@@ -4,7 +4,7 @@
 #include <array>
 #include <bit>
 
-#include "formats/escape.hpp"
+#include "cacheprobe/escape.hpp"
 
 namespace cacheprobe::plots {
 namespace {

@@ -30,7 +30,7 @@ void label_level(Chart& chart, const Trace& trace, const CacheLevel& level, cons
   Rule rule = plateau_rule(trace, latency.value);
   rule.colour = trace.style.colour;
   Note note{.anchor = rule.to, .lines = {std::string(level.name), figure_text(latency)}};
-  if (const Figure* capacity = valued(table, level.capacity)) {
+  if (const Figure* capacity = table.valued(level.capacity)) {
     note.lines.front() += ": " + figure_text(*capacity);
     rule.to.x = note.anchor.x = std::max(capacity->value, rule.from.x);
     if (capacity->interval.high - capacity->interval.low > loose_interval * capacity->value) {
@@ -66,7 +66,7 @@ Plot overview_plot(const Run& run, const Table& table) {
   Chart chart = curve_chart(all, styles);
   chart.height = 420;
   for (const CacheLevel& level : cache_levels(table)) {
-    const Figure* latency = valued(table, level.latency);
+    const Figure* latency = table.valued(level.latency);
     if (latency == nullptr) continue;
     const auto source = static_cast<std::size_t>(std::ranges::find(sources, level.curve) - sources.begin());
     if (source < sources.size() && !chart.traces[source].dots.empty()) {

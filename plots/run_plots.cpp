@@ -3,8 +3,9 @@
 #include <set>
 #include <utility>
 
+#include "cacheprobe/escape.hpp"
+#include "cacheprobe/formats.hpp"
 #include "cacheprobe/text.hpp"
-#include "formats/escape.hpp"
 #include "plots/caches.hpp"
 #include "plots/charts.hpp"
 #include "plots/layout.hpp"
@@ -13,7 +14,6 @@ namespace cacheprobe::plots {
 namespace {
 
 constexpr std::size_t longest_name = 100;  // well within any file system's limit
-constexpr std::size_t date_length = 10;    // "2026-01-31"
 
 constexpr double label_room = 0.1;  // of an axis
 
@@ -23,9 +23,9 @@ bool is_stride_sweep(const Curve& curve) {
 
 // A plot travels without its report, so it says what was measured and whether to trust it.
 std::string subtitle(const Run& run) {
-  std::string text = run.device.name + (run.device.mig_slice ? " (MIG slice)" : "");
+  std::string text = gpu_text(run.device);
   if (run.conditions.sm_clock_mhz > 0) text += ", " + number_text(run.conditions.sm_clock_mhz) + " MHz";
-  if (!run.conditions.started.empty()) text += ", recorded " + run.conditions.started.substr(0, date_length);
+  if (!run.conditions.started.empty()) text += ", recorded " + date_text(run.conditions);
   return text;
 }
 

@@ -2,9 +2,9 @@
 
 #include <array>
 
+#include "cacheprobe/escape.hpp"
 #include "cacheprobe/formats.hpp"
 #include "cacheprobe/plots.hpp"
-#include "formats/escape.hpp"
 #include "plots/html.hpp"
 
 namespace cacheprobe {
@@ -57,15 +57,6 @@ headings.forEach((heading, column) => heading.addEventListener("click", () => {
 }));
 )js";
 
-std::string percent_encoded(std::string_view folder) {
-  std::string link;
-  for (const char letter : folder) {
-    const bool plain = is_alphanumeric(letter) || letter == '-';
-    link += plain ? std::string(1, letter) : fmt::format("%{:02X}", static_cast<unsigned char>(letter));
-  }
-  return link;
-}
-
 std::string cell(const Figure* figure) {
   if (figure == nullptr) return "<td>–</td>";
   return fmt::format(R"(<td{} title="{}">{}</td>)",
@@ -77,10 +68,9 @@ std::string cell(const Figure* figure) {
 std::string row(const SiteEntry& gpu) {
   const Device& device = gpu.table.device;
   std::string html =
-      fmt::format(R"(<tr><th><a href="{0}/report.html">{1}</a>{2}</th><td data-value="{3}">{3}</td>)"
-                  R"(<td data-value="{4}">{4}</td>)",
-                  percent_encoded(gpu.folder), html_text(device.name), device.mig_slice ? " (MIG slice)" : "",
-                  device.compute_capability(), device.sm_count());
+      fmt::format(R"(<tr><th><a href="{0}/report.html">{1}</a></th><td data-value="{2}">{2}</td>)"
+                  R"(<td data-value="{3}">{3}</td>)",
+                  url_path(gpu.folder), html_text(gpu_text(device)), device.compute_capability(), device.sm_count());
   for (const SiteColumn& column : site_columns) html += cell(gpu.table.find(column.figure));
   return html + "</tr>\n";
 }

@@ -13,6 +13,12 @@ namespace {
 // Latencies beyond the SM are fixed in time rather than in cycles, so they move with the clock.
 constexpr double steady_clock = 0.03;
 
+// A display takes a few hundredths of the GPU's time, and a process that computes takes about half.
+constexpr double busy_share = 0.2;
+
+// One frame of a display can fill a look, but only a busy neighbour fills several in a row.
+constexpr int most_looks = 3;
+
 const char* outcome_of(Ending ending) {
   if (ending == Ending::done) return "";
   return ending == Ending::skipped ? "skipped, as " : "no result, as ";
@@ -31,6 +37,14 @@ void warn_of_experiments(Run& run) {
 }
 
 }  // namespace
+
+bool busy(const Health& health) { return health.stolen_share > busy_share; }
+
+Health look_at(Gpu& gpu) {
+  Health health = gpu.health();
+  for (int looks = 1; looks < most_looks && busy(health); ++looks) health = gpu.health();
+  return health;
+}
 
 bool drifted(double from_mhz, double to_mhz) { return std::abs(to_mhz - from_mhz) > steady_clock * from_mhz; }
 

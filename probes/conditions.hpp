@@ -5,6 +5,12 @@
 
 namespace cacheprobe::probes {
 
+// Whether another process is computing on the GPU.
+bool busy(const Health& health);
+
+// The GPU's state, looked at again if it seems busy.
+Health look_at(Gpu& gpu);
+
 // Whether the SM clock moved by enough to matter.
 bool drifted(double from_mhz, double to_mhz);
 

@@ -1,20 +1,19 @@
 #include "probes/experiments.hpp"
 
 #include <algorithm>
-#include <cctype>
 #include <random>
 #include <set>
 
 #include "cacheprobe/errors.hpp"
+#include "cacheprobe/text.hpp"
 
 namespace cacheprobe {
 namespace probes {
 namespace {
 
 const Experiment& find_experiment(std::string name) {
-  std::ranges::transform(name, name.begin(), [](unsigned char letter) {
-    return letter == '-' ? '_' : static_cast<char>(std::tolower(letter));
-  });
+  name = lower_case(name);
+  std::ranges::replace(name, '-', '_');
   const auto found = std::ranges::find(all_experiments(), name, &Experiment::name);
   if (found != all_experiments().end()) return *found;
   std::string names;

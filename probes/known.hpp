@@ -4,6 +4,7 @@
 
 #include "cacheprobe/edges.hpp"
 #include "cacheprobe/names.hpp"
+#include "cacheprobe/sm_caches.hpp"
 #include "probes/lab.hpp"
 
 namespace cacheprobe::probes {

@@ -14,9 +14,6 @@ namespace cacheprobe {
 namespace probes {
 namespace {
 
-// A display takes a few hundredths of the GPU's time, and a process that computes takes about half.
-constexpr double busy_share = 0.2;
-
 constexpr int most_warm_up_looks = 60;
 constexpr int usual_repeats = 2;
 constexpr int thorough_repeats = 7;
@@ -56,11 +53,8 @@ class Supervisor {
   }
 
  private:
-  // One frame of a display can fill a look, but only a busy neighbour fills several in a row.
   void look() {
-    constexpr int most_looks = 3;
-    for (int looks = 0; looks == 0 || (looks < most_looks && health_.stolen_share > busy_share); ++looks)
-      health_ = gpu_->health();
+    health_ = look_at(*gpu_);
     throttled_ = throttled_ || health_.throttled.value_or(false);
   }
 
@@ -96,7 +90,7 @@ class Supervisor {
     Health before;
     guard(result.record, [&] {
       if (health_.sm_clock_mhz == 0) warm_up();
-      if (health_.stolen_share > busy_share) look();  // the neighbour may have left
+      if (busy(health_)) look();  // the neighbour may have left
       before = health_;
       experiment.measure(lab);
     });
@@ -112,7 +106,7 @@ class Supervisor {
     look();
     ExperimentRecord& record = result.record;
     record.sm_clock_mhz = (before.sm_clock_mhz + health_.sm_clock_mhz) / 2;
-    if (std::max(before.stolen_share, health_.stolen_share) > busy_share) {
+    if (busy(before) || busy(health_)) {
       throw CutShort{Ending::disturbed, "another process was using the GPU"};
     }
     if (record.ending != Ending::done) return;

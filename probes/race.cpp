@@ -6,7 +6,8 @@
 #include <map>
 #include <stdexcept>
 
-#include "cacheprobe/advice.hpp"
+#include "cacheprobe/lap.hpp"
+#include "probes/conditions.hpp"
 #include "probes/race_plan.hpp"
 
 namespace cacheprobe {
@@ -31,16 +32,12 @@ constexpr double hopeless_factor = 8;
 // A heat is rough, but not by this factor.
 constexpr double contending_factor = 1.15;
 
-// An idle GPU loses well under this share of its time.
-constexpr double most_stolen_share = 0.05;
-
 class Track {
  public:
   Track(Gpu& gpu, const Job& job) : gpu_(&gpu), race_(probes::plan_race(gpu, job)) {}
 
   Race run() && {
-    const Health health = gpu_->health();
-    race_.disturbed = health.other_processes.value_or(0) > 0 || health.stolen_share > most_stolen_share;
+    race_.disturbed = probes::busy(probes::look_at(*gpu_));
     run_plain_heats();
     run_variant_heats();
     run_finals();

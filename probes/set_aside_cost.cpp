@@ -76,6 +76,7 @@ void probe_set_aside_cost(Lab& lab) {
                   .x = {"Set-aside requested", Unit::bytes},
                   .y = {"Read bandwidth", Unit::gigabytes_per_second}};
   std::vector<double> requests;
+  requests.reserve(set_asides.size());
   for (const SetAside& set_aside : set_asides) requests.push_back(set_aside.request.as_double());
   for (const bool full : {false, true}) {
     const TrialAt at = [&](double request) {

@@ -81,6 +81,7 @@ Stream read_all(const Ring& ring, Hint hint, std::uint32_t passes, Readers reade
 std::vector<double> spread_of_sms(const Device& device, std::size_t count) {
   count = std::min(count, device.sm_count());
   std::vector<double> ids;
+  ids.reserve(count);
   for (std::size_t i = 0; i < count; ++i) ids.push_back(device.sm_ids[(2 * i + 1) * device.sm_count() / (2 * count)]);
   return ids;
 }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "cacheprobe/stream_hints.hpp"
 #include "probes/experiments.hpp"
 #include "probes/known.hpp"
 #include "probes/steps.hpp"
@@ -78,7 +79,7 @@ void reread(Lab& lab, const KnownCache& l1) {
   for (const Hint hint : stream_hints) {
     if (is_store(hint) || !why_unsupported(hint, lab.device(), lab.software()).empty()) continue;
     const Stream first = read_all(data, hint, 1, Readers::this_sm);
-    const Trial trial{.steps = {flush_l2(lab, primer.ring.end()), primer, first, laps(Path::l1, data, 1)}};
+    Trial trial{.steps = {flush_l2(lab, primer.ring.end()), primer, first, laps(Path::l1, data, 1)}};
     cases.push_back({name_of(hint), [trial] { return trial; }});
   }
   Curve curve{.name = "streaming.reread",

@@ -130,7 +130,9 @@ std::vector<double> doublings(Bytes low, Bytes high) {
 
 std::vector<double> evenly(double first, double last, double step) {
   std::vector<double> values;
-  for (int i = 0; first + i * step <= last; ++i) values.push_back(first + i * step);
+  const int count = static_cast<int>(std::floor((last - first) / step)) + 1;
+  values.reserve(static_cast<std::size_t>(std::max(count, 0)));
+  for (int i = 0; i < count; ++i) values.push_back(first + i * step);
   return values;
 }
 

@@ -26,11 +26,6 @@ std::vector<std::string> cautions_of(const Race& race, const Advice& advice) {
   std::vector<std::string> cautions;
   if (race.disturbed) cautions.emplace_back("Another process is using this GPU, so the ranking may be wrong.");
   if (advice.choice.near_control) cautions.push_back(near_control(race, advice));
-  if (advice.choice.contender.placement == Placement::texture_2d && lookups.order != LookupOrder::column) {
-    cautions.emplace_back(
-        "Each thread's look-ups come in runs down successive rows of the 2D array, which suits its "
-        "tiles. Look-ups with no such locality may gain nothing from it.");
-  }
   if (race.share < 1) {
     cautions.push_back("The job is too long for one timed launch, so 1/" + number_text(1 / race.share, 2) +
                        " of its look-ups ran" + (streams > 0_B ? ", beside " + size_text(streams) + " of stream" : "") +

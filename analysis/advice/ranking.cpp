@@ -9,21 +9,8 @@
 namespace cacheprobe {
 namespace {
 
-// Runs differ by more than the launches of one run do, so times within 3% of each other always tie.
-constexpr double least_margin = 0.015;
-// The GPU's timer may step by a microsecond.
-constexpr double least_margin_ns = 500;
-// From this many rounds on, the slowest is put down to an interruption.
-constexpr std::size_t rounds_to_spare_one = 4;
-
 // If the control takes this share of a placement's time, the table's loads are the smaller part of it.
 constexpr double near_control_share = 0.7;
-
-// Of an even number the lower, since interruptions only add time.
-double median_of(std::vector<Nanoseconds> times) {
-  std::ranges::sort(times);
-  return times[(times.size() - 1) / 2].count;
-}
 
 int settings_of(const Contender& contender) {
   return static_cast<int>(contender.stream_load != Hint::plain) +
@@ -53,19 +40,6 @@ Standing simplest_at(const std::vector<Standing>& variants, const Lap& lap) {
 Lap fastest_of(const std::vector<Standing>& variants) { return std::ranges::min(variants, {}, time_of).lap; }
 
 }  // namespace
-
-Lap lap_of(const Entrant& entrant) {
-  std::vector<Nanoseconds> times;
-  times.reserve(entrant.rounds.size());
-  for (const auto& round : entrant.rounds) times.emplace_back(median_of(round));
-  if (times.size() == 1) times = entrant.rounds.front();
-  std::ranges::sort(times);
-  const double time = std::max(median_of(times), 1.0);
-  if (times.size() >= rounds_to_spare_one) times.pop_back();
-  const double margin = std::max(least_margin * time, least_margin_ns);
-  return {time,
-          {std::max(1.0, std::min(times.front().count, time - margin)), std::max(times.back().count, time + margin)}};
-}
 
 Advice advise(const Race& race) {
   std::map<Placement, std::vector<Standing>> variants;

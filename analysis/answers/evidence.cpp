@@ -8,7 +8,7 @@ namespace {
 // Nobody should rewrite a kernel for less, and a whole-GPU rate varies by half of it between runs.
 constexpr double least_difference = 1.05;
 
-Interval range_of(const Figure& figure) {
+Interval bounds_of(const Figure& figure) {
   return figure.status == Status::measured ? figure.interval : Interval{figure.value, figure.value};
 }
 
@@ -37,7 +37,7 @@ std::optional<Figure> Evidence::find(const std::string& name) {
 }
 
 std::weak_ordering compare(const Figure& a, const Figure& b) {
-  if (range_of(a).overlaps(range_of(b))) return std::weak_ordering::equivalent;
+  if (bounds_of(a).overlaps(bounds_of(b))) return std::weak_ordering::equivalent;
   if (a.value > least_difference * b.value) return std::weak_ordering::greater;
   return b.value > least_difference * a.value ? std::weak_ordering::less : std::weak_ordering::equivalent;
 }

@@ -43,7 +43,7 @@ std::vector<Sample> make_profile(std::span<const Point> points) {
   for (const Point& point : points) {
     samples.push_back({.footprint = point.x,
                        .octave = std::log2(std::max(point.x, std::numeric_limits<double>::min())),
-                       .latency = middle(point.samples),
+                       .latency = median(point.samples),
                        .fastest = std::ranges::min(point.samples),
                        .repeats = point.samples.size()});
   }
@@ -76,13 +76,7 @@ double relative_noise(Stretch stretch) {
     if (stretch[i].rising <= 0) continue;
     shares.push_back(roughness(stretch[i - 1].latency, stretch[i].latency, stretch[i + 1].latency) / stretch[i].rising);
   }
-  return shares.empty() ? 0 : middle(std::move(shares)) / roughness_of_unit_noise;
-}
-
-double middle(std::vector<double> values) {
-  const auto upper = values.begin() + (std::ssize(values) / 2);
-  std::ranges::nth_element(values, upper);
-  return values.size() % 2 == 1 ? *upper : (*upper + *std::max_element(values.begin(), upper)) / 2;
+  return shares.empty() ? 0 : median(std::move(shares)) / roughness_of_unit_noise;
 }
 
 }  // namespace cacheprobe::fit

@@ -43,7 +43,4 @@ inline const Sample& after(Stretch stretch, const Sample& sample) {
 // The standard deviation of latency from one sample to the next, as a share of latency. Edges and slopes add nothing.
 double relative_noise(Stretch stretch);
 
-// The median, in linear time. There must be at least one value.
-double middle(std::vector<double> values);
-
 }  // namespace cacheprobe::fit

@@ -38,7 +38,7 @@ double weighted_median(const Eigen::ArrayXd& values, const Eigen::ArrayXd& share
     reached += shares[i];
     drawn.resize(static_cast<std::size_t>(std::lround(reached * median_draws)), values[i]);
   }
-  return middle(drawn);
+  return median(drawn);
 }
 
 // Weighted least squares, as intercept and slope.

@@ -15,7 +15,6 @@ namespace {
 constexpr std::size_t longest_number = 80;
 
 constexpr std::string_view digits = "0123456789";
-constexpr std::array<std::string_view, 7> blanks{" ", "\t", "\n", "\u00a0", "\u202f", "\u2009", "\u200b"};
 
 // What locales put between thousands, beside a point or a comma. "\xa0" is the no-break space of Windows' code pages.
 constexpr std::array<std::string_view, 8> group_marks{" ", "'", "_", "\u00a0", "\u202f", "\u2009", "\u2019", "\xa0"};
@@ -111,19 +110,6 @@ bool is_unit(std::string_view word) {
 bool is_bare_number(std::string_view cell) {
   const auto number = read_number(cell);
   return number && number->unit.empty();
-}
-
-std::string_view trimmed(std::string_view text) {
-  const auto visible = [](char letter) { return letter > ' ' && letter <= '~'; };
-  if (text.empty() || (visible(text.front()) && visible(text.back()))) return text;  // nearly every cell
-  for (std::size_t before = 0; before != text.size();) {
-    before = text.size();
-    for (const std::string_view blank : blanks) {
-      while (text.starts_with(blank)) text.remove_prefix(blank.size());
-      while (text.ends_with(blank)) text.remove_suffix(blank.size());
-    }
-  }
-  return text;
 }
 
 }  // namespace cacheprobe::curve_file

@@ -4,7 +4,8 @@
 #include <string>
 #include <string_view>
 
-#include "formats/lower_case.hpp"
+#include "cacheprobe/text.hpp"
+#include "formats/trimmed.hpp"
 
 namespace cacheprobe::curve_file {
 
@@ -28,8 +29,5 @@ std::optional<LatencyUnit> latency_unit(std::string_view word);
 
 bool is_unit(std::string_view word);
 bool is_bare_number(std::string_view cell);
-
-// Without the blanks at either end, no-break spaces among them.
-std::string_view trimmed(std::string_view text);
 
 }  // namespace cacheprobe::curve_file

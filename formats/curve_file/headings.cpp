@@ -4,8 +4,8 @@
 #include <initializer_list>
 #include <ranges>
 
+#include "cacheprobe/escape.hpp"
 #include "cacheprobe/sizes.hpp"
-#include "formats/escape.hpp"
 
 namespace cacheprobe::curve_file {
 namespace {

@@ -4,19 +4,10 @@
 #include <vector>
 
 #include "cacheprobe/grid.hpp"
+#include "cacheprobe/lap.hpp"
 #include "cacheprobe/race.hpp"
 
 namespace cacheprobe {
-
-// A launch's time in nanoseconds, and where another run would find it.
-struct Lap {
-  double time = 0;
-  Interval interval{};
-
-  [[nodiscard]] bool ties_with(const Lap& other) const { return interval.overlaps(other.interval); }
-};
-
-Lap lap_of(const Entrant& entrant);
 
 // A placement, by the simplest of its variants that is as fast as any.
 struct Standing {

@@ -60,7 +60,13 @@ inline double quantile(std::vector<double> values, double share) {
   return values[below] + (rank - static_cast<double>(below)) * (values[above] - values[below]);
 }
 
-inline double median(const std::vector<double>& values) { return quantile(values, 0.5); }
+// In linear time.
+inline double median(std::vector<double> values) {
+  const auto upper = values.begin() + (std::ssize(values) / 2);
+  std::ranges::nth_element(values, upper);
+  return values.size() % 2 == 1 ? *upper : (*upper + *std::max_element(values.begin(), upper)) / 2;
+}
+
 inline double median(const Point& point) { return median(point.samples); }
 
 }  // namespace cacheprobe

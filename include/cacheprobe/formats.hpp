@@ -19,6 +19,9 @@ inline constexpr int format_version = 1;
 // Replaces the file whole or not at all, and makes its folder. A failure, such as a full disk, throws.
 void write_file(const std::filesystem::path& file, std::string_view content);
 
+// Makes the folder and writes in it, or throws InputError.
+void require_writable(const std::filesystem::path& folder);
+
 // Throws InputError, naming the file, if it cannot be read or is larger than `limit`.
 std::string read_file(const std::filesystem::path& file, Bytes limit);
 
@@ -37,6 +40,9 @@ Run load_run(const std::filesystem::path& file);
 // Text is the one-screen summary; the other formats hold every figure.
 std::string render(const Table& table, Format format);
 std::string render(std::span<const Answer> answers, Format format);
+
+// The few answers that stand under the text table.
+std::string headline_text(std::vector<Answer> answers);
 
 // A row for each figure, with its interval.
 Grid figure_grid(const Table& table);

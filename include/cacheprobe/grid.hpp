@@ -11,6 +11,8 @@ namespace cacheprobe {
 
 enum class Format : std::uint8_t { text, json, csv, markdown, header };
 
+constexpr bool for_people(Format format) { return format == Format::text || format == Format::markdown; }
+
 // Throws InputError for a name that is no format's.
 Format parse_format(std::string_view name);
 

@@ -26,7 +26,8 @@ enum class LookupOrder : std::uint8_t { sequential, random, column };
 constexpr std::uint32_t loads_per_batch = 16;
 constexpr std::uint32_t lookups_per_batch = loads_per_batch * warp_lanes;
 
-// Each warp does at most this many batches in a launch, which keeps the slowest placement under 100 ms.
+// Each warp does at most this many batches in a launch, which keeps constant memory under 100 ms. Wide elements need
+// fewer.
 constexpr std::uint32_t most_batches_per_warp = 128;
 
 // A kernel's use of a table, on the whole GPU with one block of 32 warps on each SM.

@@ -47,10 +47,16 @@ struct Table {
     const auto found = figures.find(name);
     return found == figures.end() ? nullptr : &found->second;
   }
+  // The figure, if it has a value.
+  [[nodiscard]] const Figure* valued(std::string_view name) const {
+    const Figure* figure = find(name);
+    return figure != nullptr && figure->has_value() ? figure : nullptr;
+  }
+  [[nodiscard]] bool l2_is_partitioned() const { return valued("l2.near_capacity") != nullptr; }
   // The value of a measured or reported figure; a bound is none.
   [[nodiscard]] std::optional<double> value(std::string_view name) const {
-    const Figure* figure = find(name);
-    if (figure == nullptr || !figure->has_value() || figure->status == Status::at_least) return std::nullopt;
+    const Figure* figure = valued(name);
+    if (figure == nullptr || figure->status == Status::at_least) return std::nullopt;
     return figure->value;
   }
 };

@@ -4,6 +4,7 @@
 #include <charconv>
 #include <cmath>
 #include <string>
+#include <string_view>
 
 #include "cacheprobe/units.hpp"
 
@@ -31,5 +32,14 @@ inline std::string size_text(Bytes size) {
 }
 
 inline std::string percent_text(double share) { return number_text(100 * share) + "%"; }
+
+// ASCII letters alone, whatever the locale.
+inline std::string lower_case(std::string_view text) {
+  std::string lower{text};
+  for (char& letter : lower) {
+    if (letter >= 'A' && letter <= 'Z') letter = static_cast<char>(letter - 'A' + 'a');
+  }
+  return lower;
+}
 
 }  // namespace cacheprobe

@@ -31,6 +31,15 @@ TEST_F(Usage, AListTakesCommasOrRepeatsAndOtherwiseTheLastValueWins) {
   EXPECT_THAT(succeeds("cacheprobe table first --format json --format csv"), testing::StartsWith("figure,status,"));
 }
 
+TEST_F(Usage, WithNoGpuACommandThatMeasuresIsStatus3AndWritesNothing) {
+  for (const std::string command : {"probe", "probe --device all", "devices", "try --table 1KiB"}) {
+    fails("CUDA_VISIBLE_DEVICES= cacheprobe " + command, 3, "cacheprobe: ");
+  }
+  succeeds("test ! -e results");
+  fails("cacheprobe probe --device first", 2, "number or 'all'");
+  fails("cacheprobe probe --seed -1", 2, "from 0 up");
+}
+
 TEST_F(Usage, OutputThatGoesNowhereIsStatus1) {
   fails("cacheprobe table first >/dev/full", 1, "stdout: No space left");
   fails("cacheprobe table first >&-", 1, "cannot write the results to stdout");

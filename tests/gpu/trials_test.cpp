@@ -1,4 +1,5 @@
 #include "cacheprobe/names.hpp"
+#include "cacheprobe/stream_hints.hpp"
 #include "probes/cuda/owners.hpp"
 #include "tests/gpu/card.hpp"
 

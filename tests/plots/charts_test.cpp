@@ -40,7 +40,7 @@ TEST(Overview, LabelsEveryLevelOfEveryPath) {
   EXPECT_EQ(chart.traces.size(), 6U);
   EXPECT_THAT(labels(chart),
               IsSupersetOf({"Constant L1: 2 KiB", "Constant L1.5", "L1: 96 KiB", "Read-only: 96 KiB", "Texture: 96 KiB",
-                            "Shared memory", "L2, near: 3 MiB", "L2, far: 6 MiB", "DRAM", "600 cycles"}));
+                            "Shared memory", "L2, near: 3 MiB", "L2, whole: 6 MiB", "DRAM", "600 cycles"}));
 }
 
 TEST(Overview, LabelsALevelWhoseLatencyIsAMedianOverOtherSms) {
