@@ -33,6 +33,8 @@ constexpr std::array<SiteColumn, 13> site_columns{{{"Constant L1", "constant_l1.
 
 constexpr std::string_view site_style = R"(
 main { max-width: 1400px; }
+table { font: 13px/1.4 Arial, sans-serif; }
+th, td { padding: .4em; }
 tbody th { min-width: 9em; overflow-wrap: anywhere; }
 th button { all: unset; cursor: pointer; }
 th button:focus-visible { outline: 2px solid #005a9c; }
