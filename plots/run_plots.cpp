@@ -102,16 +102,21 @@ void settle_names(std::vector<Plot>& plots) {
 std::vector<Plot> run_plots(const Run& run, const Table& table) {
   std::vector<Plot> plots{overview_plot(run, table)};
   Plot strides{.name = "strides", .title = "Lines, sectors and fetches"};
+  const std::vector<CacheLevel> levels = cache_levels(table);
+  const auto in_overview = [&](const Curve& curve) {
+    return std::ranges::count(levels, curve.name, &CacheLevel::curve) > 0;
+  };
   for (const Curve& curve : run.curves) {
+    if (in_overview(curve)) plots.push_back(curve_plot(curve, table));
+  }
+  for (const Curve& curve : run.curves) {
+    if (in_overview(curve)) continue;
     plots.push_back(curve_plot(curve, table));
     if (is_stride_sweep(curve)) strides.charts.push_back(plots.back().charts.front());
     if (curve.name == "l1.carveout") plots.push_back(carveouts_plot(curve, table));
     if (curve.name == "l2.by_sm") plots.push_back(sm_map_plot(curve));
   }
-  const std::vector<CacheLevel> levels = cache_levels(table);
-  std::stable_partition(plots.begin() + 1, plots.end(), [&](const Plot& plot) {
-    return std::ranges::count(levels, plot.name, &CacheLevel::curve) > 0;
-  });
+
   if (strides.charts.size() > 1) plots.push_back(in_panels(std::move(strides)));
   std::erase_if(plots, [](const Plot& plot) { return plot.charts.empty(); });
   for (Plot& plot : plots) {
