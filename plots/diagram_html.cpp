@@ -23,7 +23,7 @@ class Diagram {
   [[nodiscard]] std::string box(std::string_view name, std::string_view kind, std::initializer_list<Fact> facts) const {
     std::string lines;
     for (const Fact& fact : facts) {
-      if (const Figure* figure = valued(*table_, fact.figure)) {
+      if (const Figure* figure = table_->valued(fact.figure)) {
         lines += fmt::format("<div>{}{}{}</div>", fact.before, links_->to_figure(fact.figure, figure_text(*figure)),
                              fact.after);
       }
@@ -38,7 +38,7 @@ class Diagram {
 
   [[nodiscard]] std::string l2() const {
     const Fact bandwidth{"l2.read_bandwidth", "reads "};
-    if (valued(*table_, "l2.far_latency") == nullptr)
+    if (table_->valued("l2.far_latency") == nullptr)
       return box("L2", "outer", {{"l2.capacity"}, {"l2.latency"}, bandwidth});
     return box("L2, near partition", "outer", {{"l2.near_capacity"}, {"l2.latency"}}) + "<i></i>" +
            box("L2, whole", "outer", {{"l2.capacity"}, {"l2.far_latency", "", " from the far partition"}, bandwidth});
