@@ -63,6 +63,7 @@ TEST(Overview, GivesALooseCapacityWithItsInterval) {
 TEST(Overview, CallsAnUnpartitionedL2JustThat) {
   DrawnRun drawn;
   drawn.table.figures["l2.far_latency"] = Figure::unsupported("one partition");
+  drawn.table.figures["l2.near_capacity"] = Figure::unsupported("one partition");
   EXPECT_THAT(labels(chart_named(drawn, "overview")), Contains("L2: 6 MiB"));
 }
 
