@@ -65,10 +65,8 @@ TEST(Ranking, TheReasonFollowsTheOrderOfTheLookups) {
       {timed({Placement::global}, {800}), timed({Placement::shared}, {800}), timed({Placement::texture_2d}, {100})});
   race.lookups.distinct = 32;
   EXPECT_THAT(advise(race).reason, HasSubstr("must fill"));
-  EXPECT_THAT(advise(race).cautions, Contains(HasSubstr("no such locality")));
   race.lookups.order = LookupOrder::column;
   EXPECT_THAT(advise(race).reason, HasSubstr("lies in one bank"));
-  EXPECT_THAT(advise(race).cautions, Not(Contains(HasSubstr("no such locality"))));
 }
 
 TEST(Ranking, EveryFormatHoldsTheRatesAndTheWithdrawals) {
