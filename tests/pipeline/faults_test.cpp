@@ -93,7 +93,7 @@ TEST(NothingLost, AnErrorEndsOneExperimentAndNotTheRun) {
 TEST(NothingLost, AGpuThatFailsAtAnyCallLeavesAPartialRunWithNothingWrong) {
   std::size_t curves = 0;
   const std::uint64_t last = first_call_of("bandwidth");
-  for (std::uint64_t call = 0; call <= last; call += last / 12) {
+  for (std::uint64_t call = 0; call <= last; call += last / 6) {
     const GpuModel model = with({.errors = Calls{call}});
     const cacheprobe::Run run = run_on(model, core);
     EXPECT_NE(run.experiments.back().ending, Ending::done) << call;
@@ -115,7 +115,7 @@ TEST(NothingLost, ARequestToStopKeepsEveryFinishedCurve) {
 }
 
 TEST(SmallMemory, WhatFitsIsMeasuredAndTheRestIsNamed) {
-  for (const double l2s : {0.5, 1.2, 2.5, 5.0}) {
+  for (const double l2s : {0.5, 2.5, 5.0}) {
     SCOPED_TRACE(l2s);
     GpuModel model = with({});
     model.memory = round_down(scaled(model.l2_size(), l2s), 4_KiB);

@@ -16,7 +16,8 @@ Table whole_table(const GpuModel& model) {
 }
 
 TEST(Features, ACardWithEverythingHasNothingUnsupported) {
-  const GpuModel model = shape("a100");
+  GpuModel model = shape("a100");
+  model.l2.sets = 90;
   const Table table = whole_table(model);
   for (const auto& [name, figure] : table.figures) EXPECT_NE(figure.status, Status::unsupported) << name;
   EXPECT_EQ(table.value("persisting.step"), model.set_aside_step().as_double());
