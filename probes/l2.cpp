@@ -23,7 +23,8 @@ Trial l2_chase(const Lab& lab, const Ring& ring) {
 
 void sweep_settling(Lab& lab) {
   const Series series = sweep(lab, "l2", {1, 2, 3, 6}, [&](double lap) {
-    const Ring ring{.footprint = lab.device().l2_size / 4, .stride = 128_B, .seed = lab.seed()};
+    // At a wider stride, narrow lines might each have a set to themselves and never evict one another.
+    const Ring ring{.footprint = lab.device().l2_size / 4, .stride = 64_B, .seed = lab.seed()};
     Trial trial{.steps = {flush_l2(lab, ring.end())}};
     if (lap > 1) trial.steps.emplace_back(l2_laps(lab, ring, static_cast<std::uint32_t>(lap) - 1));
     trial.steps.emplace_back(l2_sample(lab, ring, std::min(timed_loads, ring.nodes())));

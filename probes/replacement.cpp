@@ -12,9 +12,13 @@ Series try_patterns(Lab& lab, const std::string& name, const KnownCache& cache, 
   const auto walk = [&](const Ring& ring, std::uint32_t count) {
     return cache.path == Path::l2 ? l2_laps(lab, ring, count) : laps(cache.path, ring, count);
   };
+  // Warps that divide a lap among them overlap, and would hit on each other's lines.
+  const auto timed = [&](const Ring& ring) {
+    return cache.path == Path::l2 ? l2_sample(lab, ring, ring.nodes()) : walk(ring, 1);
+  };
   const auto cycle = [&](double share) {
     const Ring ring = cache.ring(lab, share);
-    return Trial{.steps = {walk(ring, 2), walk(ring, 1)}};
+    return Trial{.steps = {walk(ring, 2), timed(ring)}};
   };
   // First in, first out evicts the oldest ring although it was just used.
   // Without the stale ring it is the control: what is lost then only shows that rings do not fill the sets evenly.
@@ -22,14 +26,14 @@ Series try_patterns(Lab& lab, const std::string& name, const KnownCache& cache, 
     const Ring oldest = cache.ring(lab, 0.25);
     const Ring stale = cache.ring(lab, 0.5, oldest.end());
     const Ring newest = cache.ring(lab, 0.5, stale.end());
-    Trial trial{.steps = {walk(oldest, 1), walk(newest, 1), walk(oldest, 1)}};
+    Trial trial{.steps = {walk(oldest, 1), walk(newest, 1), timed(oldest)}};
     if (after_stale) trial.steps.insert(trial.steps.begin(), {walk(oldest, 1), walk(stale, 1)});
     return trial;
   };
   // A policy that counts uses keeps a reused ring through a scan.
   const auto scanned = [&] {
     const Ring reused = cache.ring(lab, 0.25);
-    return Trial{.steps = {walk(reused, 3), walk(cache.ring(lab, 1.5, reused.end()), 1), walk(reused, 1)}};
+    return Trial{.steps = {walk(reused, 3), walk(cache.ring(lab, 1.5, reused.end()), 1), timed(reused)}};
   };
   // Random replacement keeps a good part of a cycle that is only a little too long.
   const std::vector<Case> cases{{all_hit, [&] { return cycle(0.25); }},
