@@ -48,11 +48,19 @@ std::string persisting_note(const Table& table) {
                    {"persisting.step", "step {}"}});
 }
 
+// Its edge is far less sharp than the others', which the table's one number would hide.
+std::string constant_l15_note(const Table& table) {
+  constexpr double loose = 0.1;
+  const Figure* size = table.valued("constant_l15.capacity");
+  if (size == nullptr || size->interval.high - size->interval.low <= loose * size->value) return "";
+  return fmt::format("The constant L1.5's size is known only as {}.", interval_text(*size));
+}
+
 }  // namespace
 
 std::vector<std::string> overview_notes(const Table& table) {
   std::vector<std::string> notes{
-      carveout_note(table), persisting_note(table),
+      constant_l15_note(table), carveout_note(table), persisting_note(table),
       sentence(table, "Beyond L2: ", {{"dram.fetch", "a miss fetches {}"}, {"tlb.reach", "the TLB reaches {}"}})};
   std::erase(notes, "");
   return notes;

@@ -38,8 +38,7 @@ class Diagram {
 
   [[nodiscard]] std::string l2() const {
     const Fact bandwidth{"l2.read_bandwidth", "reads "};
-    if (!table_->l2_is_partitioned())
-      return box("L2", "outer", {{"l2.capacity"}, {"l2.latency"}, bandwidth});
+    if (!table_->l2_is_partitioned()) return box("L2", "outer", {{"l2.capacity"}, {"l2.latency"}, bandwidth});
     return box("L2, near partition", "outer", {{"l2.near_capacity"}, {"l2.latency"}}) + "<i></i>" +
            box("L2, whole", "outer", {{"l2.capacity"}, {"l2.far_latency", "", " from the far partition"}, bandwidth});
   }

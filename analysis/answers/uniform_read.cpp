@@ -41,6 +41,11 @@ std::string throughput(Evidence& evidence) {
          amount(rate("global")) + " by plain loads.";
 }
 
+std::string best_case(Evidence& evidence) {
+  return "Its best case, neighbouring words at a uniform index as in a filter, makes " +
+         amount(evidence["lookups.column.constant_uniform.distinct_1"]) + ".";
+}
+
 }  // namespace
 
 Question uniform_read_question() {
@@ -48,7 +53,8 @@ Question uniform_read_question() {
           {{"what a first read costs", cold},
            {"when constant memory breaks even", break_even},
            {"how its latency compares with shared memory's", against_shared},
-           {"how its throughput does", throughput}}};
+           {"how its throughput does", throughput},
+           {"its best case", best_case}}};
 }
 
 }  // namespace cacheprobe::analysis

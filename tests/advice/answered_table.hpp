@@ -59,6 +59,7 @@ inline Table answered_table() {
        {"shared.distinct_1", 6000},
        {"global.distinct_1", 6000}});
   add(rate, "lookups.32KiB.", {{"constant.distinct_1", 200}});
+  add(rate, "lookups.column.", {{"constant_uniform.distinct_1", 5800}});
   for (const std::string reuse : {"1", "16", "256", "4096"})
     add(rate, "lookups.reuse_" + reuse, {{".global", 1000}, {".read_only", 1000}});
   for (const int distinct : {1, 2, 4, 8, 16, 32}) {
