@@ -27,6 +27,18 @@ Figure miss_penalty(const Findings& findings, const Curve& curve, const SmCache&
   return difference(latency_of(levels[cache.level + 1]), latency_of(level));
 }
 
+Figure line(const Findings& findings, const Curve& curve, const SmCache& cache) {
+  Figure found = line_of(curve);
+  if (cache.level == 0) return found;
+  // Latency also falls where the nodes become few enough for the constant L1, whatever the L1.5's line.
+  constexpr double well_beyond = 1.8;
+  const double nodes_past_line = findings.figure(cache.key("half_miss")).value / (2 * found.value);
+  const double l1_lines =
+      findings.figure(constant_l1.key("capacity")).value / findings.figure(constant_l1.key("line")).value;
+  if (nodes_past_line < well_beyond * l1_lines) throw Unknown{"at wide strides the constant L1 holds the nodes"};
+  return found;
+}
+
 Figure sector(const Findings& findings, const Curve& curve, const SmCache& cache) {
   Figure found = saturation_of(curve);
   if (found.value > findings.figure(cache.key("line")).value) throw Unknown{"a miss fetches more than a line"};
@@ -55,7 +67,7 @@ void analyse_cache(Findings& findings, const SmCache& cache) {
     findings.infer(name, footprint,
                    [](const Curve&) { return Figure::unresolved("one walk cannot overflow this cache"); });
   };
-  from_strides("line", line_of);
+  from_strides("line", [&](const Curve& curve) { return line(findings, curve, cache); });
   from_strides("sector", [&](const Curve& curve) { return sector(findings, curve, cache); });
 }
 

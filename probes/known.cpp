@@ -1,5 +1,7 @@
 #include "probes/known.hpp"
 
+#include <algorithm>
+
 #include "probes/steps.hpp"
 
 namespace cacheprobe::probes {
@@ -30,9 +32,11 @@ std::uint32_t l2_warm_laps(const Lab& lab) {
   // Under random replacement a ring evicts its own lines as often as stale ones, and needs many laps to be rid of them.
   constexpr std::uint32_t slow_settling_laps = 32;
   constexpr double settled_share = 0.02;
-  const std::vector<Point>& by_lap = lab.points("l2.settling");
-  const double warm = median(by_lap.back());
-  return median(by_lap.at(1)) - warm <= settled_share * (median(by_lap.front()) - warm) ? 1 : slow_settling_laps;
+  const bool quick = std::ranges::all_of(lab.curve("l2.settling").series, [](const Series& by_lap) {
+    const double warm = median(by_lap.points.back());
+    return median(by_lap.points.at(1)) - warm <= settled_share * (median(by_lap.points.front()) - warm);
+  });
+  return quick ? 1 : slow_settling_laps;
 }
 
 }  // namespace cacheprobe::probes

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "cacheprobe/text.hpp"
 #include "probes/experiments.hpp"
 #include "probes/steps.hpp"
 #include "probes/strides.hpp"
@@ -21,22 +22,25 @@ Trial l2_chase(const Lab& lab, const Ring& ring) {
   return {.steps = {l2_laps(lab, ring, l2_warm_laps(lab)), l2_sample(lab, ring, loads)}};
 }
 
+// Slow settling shows best with one node in each line, and the line is not yet known.
 void sweep_settling(Lab& lab) {
-  const Series series = sweep(lab, "l2", {1, 2, 3, 6}, [&](double lap) {
-    // At a wider stride, narrow lines might each have a set to themselves and never evict one another.
-    const Ring ring{.footprint = lab.device().l2_size / 4, .stride = 64_B, .seed = lab.seed()};
-    Trial trial{.steps = {flush_l2(lab, ring.end())}};
-    if (lap > 1) trial.steps.emplace_back(l2_laps(lab, ring, static_cast<std::uint32_t>(lap) - 1));
-    trial.steps.emplace_back(l2_sample(lab, ring, std::min(timed_loads, ring.nodes())));
-    return trial;
-  });
+  std::vector<Series> series;
+  for (const Bytes stride : {64_B, 128_B, 256_B}) {
+    series.push_back(sweep(lab, size_text(stride) + " apart", {1, 2, 6}, [&](double lap) {
+      const Ring ring{.footprint = lab.device().l2_size / 4, .stride = stride, .seed = lab.seed()};
+      Trial trial{.steps = {flush_l2(lab, ring.end())}};
+      if (lap > 1) trial.steps.emplace_back(l2_laps(lab, ring, static_cast<std::uint32_t>(lap) - 1));
+      trial.steps.emplace_back(l2_sample(lab, ring, std::min(timed_loads, ring.nodes())));
+      return trial;
+    }));
+  }
   lab.keep({.name = "l2.settling",
             .title = "L2: laps until a ring is resident",
             .caption = "A ring of a quarter of the L2 is walked again and again after a flush. If the second lap is "
                        "already as fast as the last, one lap warms every other walk through L2.",
             .x = {"Lap", Unit::count},
             .y = latency_axis(),
-            .series = {series}});
+            .series = series});
 }
 
 // Behind a wide fetch so few of a narrow stride's loads miss that no edge shows. The line is then wide too.
