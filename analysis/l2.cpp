@@ -12,10 +12,12 @@ L2Levels levels_of(const Findings& findings) {
 Level whole_l2(const Findings& findings) {
   // A near partition ends at about half the nominal size. A lone edge so early may hide a second.
   constexpr double whole = 0.7;
+  constexpr double whole_onset = 0.6;
+  const double nominal = findings.device().l2_size.as_double();
   const L2Levels levels = levels_of(findings);
   const std::optional<Edge>& edge = levels.last_cached().edge;
   if (edge && !levels.dram) throw Unknown{"the only edge lies beyond the nominal size"};
-  if (edge && !levels.far && edge->half_miss < whole * findings.device().l2_size.as_double()) {
+  if (edge && !levels.far && (edge->half_miss < whole * nominal || edge->onset < whole_onset * nominal)) {
     throw Unknown{"the only edge lies far below the nominal size, and may be one partition's"};
   }
   return levels.last_cached();
@@ -42,7 +44,8 @@ void analyse_l2(Findings& findings) {
   findings.infer("dram.latency", "l2.plateaus", [&](const Curve& curve) { return dram_latency(findings, curve); });
   findings.infer("l2.capacity", "l2.footprint", [&](const Curve&) { return capacity_of(whole_l2(findings)); });
   findings.infer("l2.half_miss", "l2.footprint", [&](const Curve&) { return half_miss_of(whole_l2(findings)); });
-  findings.infer("l2.line", "l2.line", line_of);
+  findings.infer("l2.line", "l2.line",
+                 [&](const Curve& curve) { return line_of(curve, findings.curve("l2.footprint")); });
   findings.infer("l2.miss_penalty", "l2.plateaus", [&](const Curve&) {
     return difference(findings.figure("dram.latency"), findings.figure("l2.latency"));
   });

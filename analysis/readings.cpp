@@ -95,7 +95,13 @@ Figure half_miss_of(const Level& level) {
   return Figure::measured(Unit::bytes, std::round(level.edge->half_miss), level.edge->half_miss_interval);
 }
 
-Figure line_of(const Curve& curve) {
+Figure line_of(const Curve& curve, const Curve& by_footprint) {
+  // No stride can be much slower than missing on every load. If one is, all its repeats were disturbed.
+  constexpr double implausible = 1.3;
+  const double all_missing = find_levels(points_of(by_footprint)).back().latency;
+  for (const Point& point : points_of(curve)) {
+    if (std::ranges::min(point.samples) > implausible * all_missing) throw Unknown{"a stride was slower than any miss"};
+  }
   if (const auto line = find_line(points_of(curve))) return exactly(Unit::bytes, *line);
   throw Unknown{"latency does not fall clearly at any stride"};
 }

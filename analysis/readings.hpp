@@ -32,8 +32,8 @@ Figure latency_of(const Level& level);
 Figure capacity_of(const Level& level);
 Figure half_miss_of(const Level& level);
 
-// The line in a curve of latency against stride.
-Figure line_of(const Curve& curve);
+// The line in a curve of latency against stride, checked against the same path's curve against footprint.
+Figure line_of(const Curve& curve, const Curve& by_footprint);
 
 // The stride at which such a curve stops rising.
 Figure saturation_of(const Curve& curve);

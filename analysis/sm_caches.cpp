@@ -28,7 +28,7 @@ Figure miss_penalty(const Findings& findings, const Curve& curve, const SmCache&
 }
 
 Figure line(const Findings& findings, const Curve& curve, const SmCache& cache) {
-  Figure found = line_of(curve);
+  Figure found = line_of(curve, findings.curve(cache.footprint_curve()));
   if (cache.level == 0) return found;
   // Latency also falls where the nodes become few enough for the constant L1, whatever the L1.5's line.
   constexpr double well_beyond = 1.8;

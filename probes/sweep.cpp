@@ -114,9 +114,11 @@ void refine(Lab& lab, Series& series, const TrialAt& trial_at, const Refinement&
 
 std::vector<double> geometric(Bytes low, Bytes high, double ratio, Bytes step) {
   std::vector<double> sizes;
-  for (Bytes size = std::max(step, round_down(low, step)); scaled(size, std::sqrt(ratio)) < high;
-       size = std::max(size + step, round_down(scaled(size, ratio), step))) {
+  const double half_step = std::sqrt(ratio);
+  Bytes size = std::max(step, round_down(low, step));
+  while (scaled(size, half_step) < high) {
     sizes.push_back(size.as_double());
+    size = std::max(size + step, round_down(scaled(size, ratio), step));
   }
   sizes.push_back(std::max(step, round_down(high, step)).as_double());
   return sizes;
