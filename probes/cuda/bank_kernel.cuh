@@ -8,13 +8,11 @@
 
 namespace cacheprobe::cuda {
 namespace {
-// is the point
 
 __constant__ std::uint32_t bank[constant_bank_words];  // NOLINT(misc-definitions-in-headers)
 
 // Nothing promises that kernels run together, so every wait has an end.
 constexpr std::uint32_t most_gate_cycles = 20'000'000;
-constexpr std::uint32_t most_waiting_laps = 32;
 
 __device__ __forceinline__ bool all_reached(std::uint32_t* counter, std::uint32_t walkers) {
   return atomicAdd(counter, 0) >= walkers;
@@ -23,7 +21,8 @@ __device__ __forceinline__ bool all_reached(std::uint32_t* counter, std::uint32_
 // Keeps up the pressure on the cache until every walker has come this far.
 __device__ __forceinline__ bool walk_until_all_reach(std::uint32_t* counter, const BankArguments& arguments) {
   atomicAdd(counter, 1);
-  for (std::uint32_t lap = 0; lap < most_waiting_laps; ++lap) {
+  const std::uint32_t arrival = short_cycles_now();
+  while (short_cycles_now() - arrival <= most_gate_cycles) {
     if (all_reached(counter, arguments.walkers)) return true;
     timed_walk<std::uint32_t>(arguments.lane, 0, arguments.nodes, FollowConstant{bank});
   }
