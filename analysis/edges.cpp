@@ -15,23 +15,32 @@ std::vector<double> medians(std::span<const Point> points) {
   return values;
 }
 
+// Disturbances and crowded sets only ever add to a latency.
+std::vector<double> fastest(std::span<const Point> points) {
+  std::vector<double> values;
+  for (const Point& point : points) values.push_back(std::ranges::min(point.samples));
+  return values;
+}
+
 }  // namespace
 
 std::optional<double> find_saturation(std::span<const Point> by_stride) {
   if (by_stride.size() < 3) return std::nullopt;
-  const std::vector<double> latency = medians(by_stride);
+  const std::vector<double> latency = fastest(by_stride);
   // The second stride misses twice as often as the first, which gives the latency with no misses.
   const double hit = 2 * latency[0] - latency[1];
   const double rise = std::ranges::max(latency) - hit;
   if (rise < least_contrast * latency[0]) return std::nullopt;
 
-  // One doubling before saturation, half the loads miss.
+  // One doubling before saturation, half the loads miss, and two before it a quarter.
   constexpr double saturated = 0.8;
   constexpr Interval half{0.35, 0.68};
+  constexpr double most_for_a_quarter = 0.4;
   for (std::size_t i = 1; i < latency.size(); ++i) {
     if ((latency[i] - hit) / rise < saturated) continue;
     const bool seen_flat = i + 1 < latency.size();
-    if (seen_flat && half.holds((latency[i - 1] - hit) / rise)) return by_stride[i].x;
+    const bool rose_in_proportion = i < 2 || (latency[i - 2] - hit) / rise <= most_for_a_quarter;
+    if (seen_flat && rose_in_proportion && half.holds((latency[i - 1] - hit) / rise)) return by_stride[i].x;
     break;
   }
   return std::nullopt;
@@ -39,9 +48,7 @@ std::optional<double> find_saturation(std::span<const Point> by_stride) {
 
 std::optional<double> find_line(std::span<const Point> by_stride) {
   if (by_stride.size() < 3) return std::nullopt;
-  // Up to the line no choice of nodes can fit, while past it an unlucky choice can crowd the sets.
-  std::vector<double> latency;
-  for (const Point& point : by_stride) latency.push_back(std::ranges::min(point.samples));
+  const std::vector<double> latency = fastest(by_stride);
   const double hit = latency.back();
   const double rise = std::ranges::max(latency) - hit;
   if (hit <= 0 || rise < least_contrast * hit) return std::nullopt;
@@ -106,9 +113,12 @@ std::optional<Edge> find_bank_edge(const Curve& by_total_size) {
 }
 
 L2Levels find_l2_levels(std::span<const Point> by_footprint, Bytes nominal_size) {
+  return name_l2_levels(find_levels(by_footprint), nominal_size);
+}
+
+L2Levels name_l2_levels(std::span<const Level> levels, Bytes nominal_size) {
   // A cache cannot hold more than its size, so a later rise is address translation.
   constexpr double beyond_l2 = 1.25;
-  const std::vector<Level> levels = find_levels(by_footprint);
   std::size_t edges = 0;
   while (levels[edges].edge && levels[edges].edge->onset < beyond_l2 * nominal_size.as_double()) ++edges;
   L2Levels found{.near = levels.front()};

@@ -4,6 +4,11 @@
 
 namespace cacheprobe::analysis {
 
+const std::vector<Point>& points_of(const Curve& curve) {
+  if (curve.series.empty() || curve.series.front().points.empty()) throw Unknown{curve.name + " is empty"};
+  return curve.series.front().points;
+}
+
 const Curve& Findings::curve(std::string_view name) const {
   if (const Curve* found = find_curve(name)) return *found;
   throw Unknown{"the run has no curve " + std::string{name}};
@@ -12,6 +17,12 @@ const Curve& Findings::curve(std::string_view name) const {
 const Figure& Findings::figure(std::string_view name) const {
   if (!has_value(name)) throw Unknown{"it builds on " + std::string{name} + ", which is not known"};
   return *table_->find(name);
+}
+
+const std::vector<Level>& Findings::levels(const std::string& curve_name) const {
+  std::vector<Level>& levels = levels_[curve_name];
+  if (levels.empty()) levels = find_levels(points_of(curve(curve_name)));
+  return levels;
 }
 
 Figure Findings::conclude(std::string_view curve_name, const std::function<Figure(const Curve&)>& inference) const {

@@ -1,11 +1,14 @@
 #pragma once
 
 #include <functional>
+#include <map>
 #include <span>
 #include <stdexcept>
 #include <string>
 #include <string_view>
+#include <vector>
 
+#include "cacheprobe/levels.hpp"
 #include "cacheprobe/table.hpp"
 
 namespace cacheprobe::analysis {
@@ -14,6 +17,8 @@ namespace cacheprobe::analysis {
 struct Unknown : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
+
+const std::vector<Point>& points_of(const Curve& curve);  // of its first series
 
 // Where one experiment's figures go. It answers for the figures of an experiment that did not run or was spoilt.
 class Findings {
@@ -28,6 +33,7 @@ class Findings {
   // These throw Unknown if the curve is missing, or the figure was not measured.
   [[nodiscard]] const Curve& curve(std::string_view name) const;
   [[nodiscard]] const Figure& figure(std::string_view name) const;
+  [[nodiscard]] const std::vector<Level>& levels(const std::string& curve_name) const;  // fitted once
   void require(std::string_view name) const { static_cast<void>(figure(name)); }
 
   [[nodiscard]] bool has_value(std::string_view name) const { return table_->value(name).has_value(); }
@@ -46,6 +52,7 @@ class Findings {
   const Run* run_;
   Table* table_;
   const ExperimentRecord* record_;
+  mutable std::map<std::string, std::vector<Level>> levels_;
 };
 
 }  // namespace cacheprobe::analysis

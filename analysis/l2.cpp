@@ -5,7 +5,7 @@ namespace cacheprobe::analysis {
 namespace {
 
 L2Levels levels_of(const Findings& findings) {
-  return find_l2_levels(points_of(findings.curve("l2.footprint")), findings.device().l2_size);
+  return name_l2_levels(findings.levels("l2.footprint"), findings.device().l2_size);
 }
 
 // The level whose edge leads to DRAM.
@@ -45,7 +45,7 @@ void analyse_l2(Findings& findings) {
   findings.infer("l2.capacity", "l2.footprint", [&](const Curve&) { return capacity_of(whole_l2(findings)); });
   findings.infer("l2.half_miss", "l2.footprint", [&](const Curve&) { return half_miss_of(whole_l2(findings)); });
   findings.infer("l2.line", "l2.line",
-                 [&](const Curve& curve) { return line_of(curve, findings.curve("l2.footprint")); });
+                 [&](const Curve& curve) { return line_of(curve, findings.levels("l2.footprint")); });
   findings.infer("l2.miss_penalty", "l2.plateaus", [&](const Curve&) {
     return difference(findings.figure("dram.latency"), findings.figure("l2.latency"));
   });

@@ -22,11 +22,6 @@ const Series& series_of(const Curve& curve, std::string_view label) {
   throw Unknown{curve.name + " has no series '" + std::string{label} + "'"};
 }
 
-const std::vector<Point>& points_of(const Curve& curve) {
-  if (curve.series.empty() || curve.series.front().points.empty()) throw Unknown{curve.name + " is empty"};
-  return curve.series.front().points;
-}
-
 const Point& point_at(const Series& series, double x) {
   const auto found = std::ranges::find(series.points, x, &Point::x);
   if (found == series.points.end()) throw Unknown{"the series '" + series.label + "' lacks that point"};
@@ -95,10 +90,10 @@ Figure half_miss_of(const Level& level) {
   return Figure::measured(Unit::bytes, std::round(level.edge->half_miss), level.edge->half_miss_interval);
 }
 
-Figure line_of(const Curve& curve, const Curve& by_footprint) {
+Figure line_of(const Curve& curve, std::span<const Level> by_footprint) {
   // No stride can be much slower than missing on every load. If one is, all its repeats were disturbed.
   constexpr double implausible = 1.3;
-  const double all_missing = find_levels(points_of(by_footprint)).back().latency;
+  const double all_missing = by_footprint.back().latency;
   for (const Point& point : points_of(curve)) {
     if (std::ranges::min(point.samples) > implausible * all_missing) throw Unknown{"a stride was slower than any miss"};
   }

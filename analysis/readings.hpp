@@ -8,7 +8,6 @@
 namespace cacheprobe::analysis {
 
 const Series& series_of(const Curve& curve, std::string_view label);
-const std::vector<Point>& points_of(const Curve& curve);  // of its first series
 const Point& point_at(const Series& series, double x);
 const Point& point_at(const Curve& curve, std::string_view label, std::string_view category);
 double parameter(const Series& series, std::string_view name);
@@ -32,8 +31,8 @@ Figure latency_of(const Level& level);
 Figure capacity_of(const Level& level);
 Figure half_miss_of(const Level& level);
 
-// The line in a curve of latency against stride, checked against the same path's curve against footprint.
-Figure line_of(const Curve& curve, const Curve& by_footprint);
+// The line in a curve of latency against stride, checked against the levels of the same path.
+Figure line_of(const Curve& curve, std::span<const Level> by_footprint);
 
 // The stride at which such a curve stops rising.
 Figure saturation_of(const Curve& curve);

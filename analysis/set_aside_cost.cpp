@@ -1,7 +1,23 @@
+#include <algorithm>
+#include <cmath>
+
 #include "analysis/analysers.hpp"
 #include "analysis/retention.hpp"
 
 namespace cacheprobe::analysis {
+namespace {
+
+// Beside a full set-aside the ramp has ledges, on which the plain onset would jump from run to run.
+Figure room_left(const Series& by_footprint) {
+  const Level level = find_levels(by_footprint.points).front();
+  Figure room = capacity_of(level);
+  if (!level.edge) return room;
+  room.value = std::round(level.edge->mean_onset);
+  room.interval = {std::min(room.interval.low, room.value), std::max(room.interval.high, room.value)};
+  return room;
+}
+
+}  // namespace
 
 void analyse_set_aside_cost(Findings& findings) {
   for (const auto& [name, size] : named_requests(findings.device())) {
@@ -10,9 +26,8 @@ void analyse_set_aside_cost(Findings& findings) {
       if (full && request == 0_B) continue;
       const std::string state = full ? "full" : "empty";
       const std::string prefix = std::string{"set_aside."} + name + "." + state;
-      findings.infer(prefix + ".l2_left", "set_aside.l2_left", [&](const Curve& curve) {
-        return capacity_of(find_levels(series_for(curve, request, "full", full).points).front());
-      });
+      findings.infer(prefix + ".l2_left", "set_aside.l2_left",
+                     [&](const Curve& curve) { return room_left(series_for(curve, request, "full", full)); });
       findings.infer(prefix + ".read_bandwidth", "set_aside.bandwidth", [&](const Curve& curve) {
         return typical(Unit::gigabytes_per_second, point_at(series_of(curve, state), request.as_double()));
       });

@@ -5,8 +5,8 @@
 namespace cacheprobe::analysis {
 namespace {
 
-Level level_of(const Findings& findings, const Curve& curve, const SmCache& cache) {
-  const std::vector<Level> levels = find_levels(points_of(curve));
+Level level_of(const Findings& findings, const SmCache& cache) {
+  const std::vector<Level>& levels = findings.levels(cache.footprint_curve());
   if (levels.size() <= cache.level) throw Unknown{"the curve has no such plateau"};
   const Level& level = levels[cache.level];
   // Some old cards cache nothing of a global load in the SM, and the first plateau is then the L2's.
@@ -20,15 +20,15 @@ Level level_of(const Findings& findings, const Curve& curve, const SmCache& cach
   return level;
 }
 
-Figure miss_penalty(const Findings& findings, const Curve& curve, const SmCache& cache) {
-  const Level level = level_of(findings, curve, cache);
-  const std::vector<Level> levels = find_levels(points_of(curve));
+Figure miss_penalty(const Findings& findings, const SmCache& cache) {
+  const Level level = level_of(findings, cache);
+  const std::vector<Level>& levels = findings.levels(cache.footprint_curve());
   if (!level.edge || !levels[cache.level + 1].plateau) throw Unknown{"the curve has no plateau after this one"};
   return difference(latency_of(levels[cache.level + 1]), latency_of(level));
 }
 
 Figure line(const Findings& findings, const Curve& curve, const SmCache& cache) {
-  Figure found = line_of(curve, findings.curve(cache.footprint_curve()));
+  Figure found = line_of(curve, findings.levels(cache.footprint_curve()));
   if (cache.level == 0) return found;
   // Latency also falls where the nodes become few enough for the constant L1, whatever the L1.5's line.
   constexpr double well_beyond = 1.8;
@@ -51,14 +51,12 @@ Figure sector(const Findings& findings, const Curve& curve, const SmCache& cache
 void analyse_cache(Findings& findings, const SmCache& cache) {
   const std::string footprint = cache.footprint_curve();
   const auto from_level = [&](const char* property, Figure (*read)(const Level&)) {
-    findings.infer(cache.key(property), footprint,
-                   [&](const Curve& curve) { return read(level_of(findings, curve, cache)); });
+    findings.infer(cache.key(property), footprint, [&](const Curve&) { return read(level_of(findings, cache)); });
   };
   from_level("latency", latency_of);
   from_level("capacity", capacity_of);
   from_level("half_miss", half_miss_of);
-  findings.infer(cache.key("miss_penalty"), footprint,
-                 [&](const Curve& curve) { return miss_penalty(findings, curve, cache); });
+  findings.infer(cache.key("miss_penalty"), footprint, [&](const Curve&) { return miss_penalty(findings, cache); });
 
   // The stride sweeps are made only where the cache can be made to overflow.
   const auto from_strides = [&](const char* property, const std::function<Figure(const Curve&)>& read) {

@@ -49,6 +49,7 @@ void sweep_footprint(Lab& lab) {
   constexpr std::uint64_t moved_l2s = 48;
   const Bytes l2 = lab.device().l2_size;
   const std::vector<double> footprints = geometric(l2 / 8, std::min(24 * l2, lab.gpu().memory()), 1.35, 4_KiB);
+  const MoreRepeats repeats = lab.more_repeats(deciding_repeats);
   const auto with = [&](Hint hint) {
     return [&, hint](double footprint) {
       const Bytes size = to_bytes(footprint);

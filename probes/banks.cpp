@@ -9,6 +9,7 @@ namespace cacheprobe::probes {
 // Lanes a stride apart crowd into fewer banks as the stride doubles, until all of them are in one.
 void probe_banks(Lab& lab) {
   const Bytes widest = std::min(1_KiB, lab.device().shared_per_block / warp_lanes);
+  const MoreRepeats repeats = lab.more_repeats(deciding_repeats);
   const Series series = sweep(lab, "shared", doublings(4_B, widest), [&](double x) {
     const Bytes stride = to_bytes(x);
     Trial trial =

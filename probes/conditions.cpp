@@ -16,8 +16,18 @@ constexpr double steady_clock = 0.03;
 // A display takes a few hundredths of the GPU's time, and a process that computes takes about half.
 constexpr double busy_share = 0.2;
 
+// Work that is timed from outside loses as much as is taken, and leaves no other sign of it.
+constexpr double noticeable_share = 0.05;
+
 // One frame of a display can fill a look, but only a busy neighbour fills several in a row.
 constexpr int most_looks = 3;
+
+constexpr const char* drift_caution = "the SM clock drifted while it was measured";
+
+void add_caution(ExperimentRecord& record, std::string_view caution) {
+  if (record.reason.find(caution) == std::string::npos)
+    record.reason.append(record.reason.empty() ? "" : "; ").append(caution);
+}
 
 const char* outcome_of(Ending ending) {
   if (ending == Ending::done) return "";
@@ -42,11 +52,22 @@ bool busy(const Health& health) { return health.stolen_share > busy_share; }
 
 Health look_at(Gpu& gpu) {
   Health health = gpu.health();
-  for (int looks = 1; looks < most_looks && busy(health); ++looks) health = gpu.health();
+  for (int looks = 1; looks < most_looks && health.stolen_share > noticeable_share; ++looks) {
+    const double least_stolen = health.stolen_share;
+    health = gpu.health();
+    health.stolen_share = std::min(health.stolen_share, least_stolen);
+  }
   return health;
 }
 
 bool drifted(double from_mhz, double to_mhz) { return std::abs(to_mhz - from_mhz) > steady_clock * from_mhz; }
+
+void add_cautions(ExperimentRecord& record, const Health& before, const Health& after, bool grazed) {
+  if (after.shared_at_once) add_caution(record, "under MPS, other clients may have run at the same time");
+  if (grazed || std::min(before.stolen_share, after.stolen_share) > noticeable_share)
+    add_caution(record, "other work, such as a display's, took some of the GPU's time");
+  if (drifted(before.sm_clock_mhz, after.sm_clock_mhz)) add_caution(record, drift_caution);
+}
 
 void sum_up(Run& run, const Health& health) {
   Conditions& conditions = run.conditions;
@@ -60,6 +81,11 @@ void sum_up(Run& run, const Health& health) {
   if (clocks.empty()) clocks.push_back(health.sm_clock_mhz);
   conditions.sm_clock_mhz = std::round(median(clocks));
 
+  // A slow drift shows in no single experiment.
+  for (ExperimentRecord& record : run.experiments) {
+    if (record.ending == Ending::done && drifted(conditions.sm_clock_mhz, record.sm_clock_mhz))
+      add_caution(record, drift_caution);
+  }
   warn_of_experiments(run);
   if (const auto [slowest, fastest] = std::ranges::minmax(clocks); drifted(fastest, slowest)) {
     conditions.warnings.push_back("the SM clock drifted between " + number_text(slowest) + " and " +

@@ -10,7 +10,7 @@
 namespace cacheprobe::probes {
 namespace {
 
-constexpr int most_tries = 4;
+constexpr int most_tries = 6;
 
 // Returns false if the kernels could not be made to run together.
 bool sample_together(Lab& lab, Series& series, const std::vector<double>& xs,

@@ -50,6 +50,7 @@ void sweep_fetch(Lab& lab) {
 }  // namespace
 
 void probe_fills(Lab& lab) {
+  const MoreRepeats repeats = lab.more_repeats(deciding_repeats);
   sweep_sector(lab);
   sweep_fetch(lab);
 }

@@ -33,7 +33,7 @@ Series time_first_reads(Lab& lab, Path path, Bytes footprint, Axis& axis) {
 }  // namespace
 
 void probe_first_touch(Lab& lab) {
-  lab.repeat_short_walks();
+  const MoreRepeats repeats = lab.more_repeats(short_walk_repeats);
   const Bytes footprint = round_down(std::min(lab.device().constant_bank, known(lab, l1_cache).capacity) / 3, stride);
   Curve curve{.name = "first_touch.latency",
               .title = "The first read",

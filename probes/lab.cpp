@@ -29,31 +29,38 @@ Gpu& Lab::gpu() {
   return *gpu_;
 }
 
+std::vector<TrialResult> Lab::run_once(std::span<const Trial> trials) {
+  std::vector<TrialResult> results;
+  // Serial trials are slow, and a request to stop is heard only between batches.
+  const std::size_t batch = serial() ? 4 : trials.size();
+  for (std::size_t first = 0; first < trials.size(); first += batch) {
+    std::ranges::move(gpu().run(trials.subspan(first, std::min(batch, trials.size() - first))),
+                      std::back_inserter(results));
+  }
+  return results;
+}
+
 std::vector<Timings> Lab::run(std::vector<Trial> trials) {
   for (Trial& trial : trials) trial.side_by_side = trial.side_by_side && !serial();
   std::vector<Timings> timings(trials.size());
   std::vector<std::size_t> places(trials.size());
   std::iota(places.begin(), places.end(), 0);
-  for (int tries = 0; !trials.empty(); ++tries) {
-    if (tries == most_tries) throw CutShort{Ending::disturbed, "other work on the GPU kept interrupting it"};
-    std::vector<TrialResult> results;
-    // Serial trials are slow, and a request to stop is heard only between batches.
-    const std::size_t batch = serial() ? 4 : trials.size();
-    for (std::size_t first = 0; first < trials.size(); first += batch) {
-      std::ranges::move(gpu().run(std::span{trials}.subspan(first, std::min(batch, trials.size() - first))),
-                        std::back_inserter(results));
-    }
+  for (int tries = 0; tries < most_tries && !trials.empty(); ++tries) {
+    std::vector<TrialResult> results = run_once(trials);
     std::vector<Trial> again;
     for (std::size_t i = 0; i < results.size(); ++i) {
-      if (results[i].interrupted) {
+      if (!results[i].interrupted) timings[places[i]] = std::move(results[i].steps);
+      if (results[i].interrupted || results[i].grazed) {
         places[again.size()] = places[i];
         again.push_back(std::move(trials[i]));
-      } else {
-        timings[places[i]] = std::move(results[i].steps);
       }
     }
     trials = std::move(again);
   }
+  if (std::ranges::any_of(timings, &Timings::empty))
+    throw CutShort{Ending::disturbed, "other work on the GPU kept interrupting it"};
+  // A trial longer than a frame cannot slip between two, but a moment's loss is a small part of it.
+  grazed_ = grazed_ || !trials.empty();
   return timings;
 }
 

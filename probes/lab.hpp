@@ -16,6 +16,20 @@ struct CutShort : std::runtime_error {
 
 using Timings = std::vector<Timing>;
 
+class MoreRepeats {
+ public:
+  MoreRepeats(int& repeats, int extra) : repeats_(&repeats), usual_(repeats) { repeats += extra; }
+  MoreRepeats(const MoreRepeats&) = delete;
+  MoreRepeats(MoreRepeats&&) = delete;
+  MoreRepeats& operator=(const MoreRepeats&) = delete;
+  MoreRepeats& operator=(MoreRepeats&&) = delete;
+  ~MoreRepeats() { *repeats_ = usual_; }
+
+ private:
+  int* repeats_;
+  int usual_;
+};
+
 // What one experiment works with: the GPU, the results before it, and a place for its curves.
 class Lab {
  public:
@@ -27,8 +41,8 @@ class Lab {
   [[nodiscard]] bool thorough() const { return options_->thorough; }
   [[nodiscard]] int least_repeats() const { return least_repeats_; }
 
-  // For the rest of the experiment, whose walks are so short that one DRAM refresh moves their mean.
-  void repeat_short_walks() { least_repeats_ += 20; }
+  // For as long as the result lives, every point is sampled `extra` times more.
+  [[nodiscard]] MoreRepeats more_repeats(int extra) { return {least_repeats_, extra}; }
 
   // The GPU, unless the user has asked to stop.
   Gpu& gpu();
@@ -38,6 +52,9 @@ class Lab {
 
   // Repeats the trials that were interrupted.
   std::vector<Timings> run(std::vector<Trial> trials);
+
+  // Whether a timing was kept although every try at it was briefly interrupted.
+  [[nodiscard]] bool grazed() const { return grazed_; }
 
   void keep(Curve curve);
   [[nodiscard]] std::vector<Curve>& kept() { return kept_; }
@@ -53,6 +70,7 @@ class Lab {
   void require_set_aside() const;
 
  private:
+  std::vector<TrialResult> run_once(std::span<const Trial> trials);
   [[nodiscard]] const Curve* find(std::string_view name) const;
 
   Gpu* gpu_;
@@ -61,6 +79,7 @@ class Lab {
   std::string experiment_;
   std::uint32_t seed_;
   int least_repeats_;
+  bool grazed_ = false;
   std::vector<Curve> kept_;
 };
 

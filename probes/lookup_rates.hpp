@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <iterator>
 #include <numeric>
 
 #include "probes/lab.hpp"
@@ -13,15 +14,32 @@ inline std::uint32_t usual_batches(const Device& device) {
   return static_cast<std::uint32_t>(device.sm_count()) * block_warps * batches_per_warp;
 }
 
+// Some cards' timers step by this much.
+constexpr Nanoseconds timer_step{1'100};
+
+// Other work leaves no mark on a launch but to make it slower than its like, so such launches are replaced.
+inline std::vector<Nanoseconds> steady_times(Lab& lab, const Lookups& lookups, const Contender& contender, int count) {
+  constexpr int most_replacements = 3;
+  constexpr double alike = 1.15;
+  std::vector<Nanoseconds> times = lab.gpu().time_lookups(lookups, contender, count);
+  for (int round = 0; round < most_replacements; ++round) {
+    if (std::ranges::max(times) <= alike * std::ranges::min(times) + timer_step) break;
+    std::ranges::copy(lab.gpu().time_lookups(lookups, contender, count), std::back_inserter(times));
+    std::ranges::sort(times);
+    times.resize(static_cast<std::size_t>(count));
+  }
+  return times;
+}
+
 // Look-ups a nanosecond on the whole GPU, times `scale`, as the point at `x`.
 inline Point lookup_rate(Lab& lab, double x, const Lookups& lookups, const Contender& contender, double scale = 1) {
-  // Some cards' timers step by a microsecond, so short launches are timed several to a sample.
-  constexpr Nanoseconds long_enough{100'000};
+  // Short launches are timed several to a sample.
+  constexpr Nanoseconds long_enough = 100 * timer_step;
   constexpr int short_launches_a_sample = 8;
   const int samples = lab.least_repeats() + 1;
-  std::vector<Nanoseconds> times = lab.gpu().time_lookups(lookups, contender, samples);
+  std::vector<Nanoseconds> times = steady_times(lab, lookups, contender, samples);
   const int launches = times.front() < long_enough ? short_launches_a_sample : 1;
-  if (launches > 1) times = lab.gpu().time_lookups(lookups, contender, samples * launches);
+  if (launches > 1) times = steady_times(lab, lookups, contender, samples * launches);
 
   Point point{x};
   for (auto first = times.begin(); first != times.end(); first += launches) {

@@ -26,6 +26,17 @@ void sweep_grants(Lab& lab) {
             .series = {series}});
 }
 
+// A glance at a table of which a small set-aside keeps a part has few hits to count, so it is drawn many times.
+void sample_part_kept(Lab& lab, Series& series, std::vector<double> sizes, Bytes grant, const TrialAt& at) {
+  constexpr int extra_draws = 14;
+  const Bytes most = lab.device().max_set_aside;
+  if (grant > most / 4) return;
+  const Interval part_kept{0.9 * grant.as_double(), 4 * std::max(grant, lab.gpu().granted_set_aside(1_B)).as_double()};
+  std::erase_if(sizes, [&](double size) { return !part_kept.holds(size); });
+  const MoreRepeats repeats = lab.more_repeats(extra_draws);
+  extend(lab, series, sizes, at);
+}
+
 Series sweep_retention(Lab& lab, const SetAside& set_aside, bool hinted) {
   const Bytes most = lab.device().max_set_aside;
   const Bytes line = known_line(lab, "l2");
@@ -35,10 +46,13 @@ Series sweep_retention(Lab& lab, const SetAside& set_aside, bool hinted) {
       sizes.push_back(size);
   }
   const std::string label = hinted ? size_text(set_aside.request) + " requested" : "no window";
-  Series series = sweep(lab, label, sizes, [&](double size) {
+  const TrialAt at = [&](double size) {
     const Ring table{.footprint = to_bytes(size), .stride = line, .seed = lab.seed()};
     return outlive_a_stream(lab, table, Hint::plain, set_aside.request, hinted ? std::optional{1.0} : std::nullopt);
-  });
+  };
+  Series series{label};
+  if (hinted) sample_part_kept(lab, series, sizes, set_aside.grant, at);
+  extend(lab, series, sizes, at);
   series.parameters = {{"request", set_aside.request.as_double()},
                        {"set_aside", set_aside.grant.as_double()},
                        {"hinted", hinted ? 1 : 0}};

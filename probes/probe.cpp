@@ -75,7 +75,7 @@ class Supervisor {
       }
     }
     Attempt kept = attempt(experiment);
-    if (kept.record.ending == Ending::disturbed || kept.clock_drifted) {
+    if (!gpu_lost_ && (kept.record.ending == Ending::disturbed || kept.clock_drifted)) {
       // Results with a caution are better than none.
       Attempt second = attempt(experiment);
       if (!kept.clock_drifted || second.record.ending == Ending::done) kept = std::move(second);
@@ -96,23 +96,21 @@ class Supervisor {
     });
     result.curves = std::move(lab.kept());
     // Curves that were finished before an experiment was cut short must pass the same checks.
-    if (!gpu_lost_ && (result.record.ending == Ending::done || !result.curves.empty())) {
-      guard(result.record, [&] { judge(result, before); });
+    if (result.record.ending == Ending::done || !result.curves.empty()) {
+      guard(result.record, [&] { judge(result, before, lab.grazed()); });
     }
     return result;
   }
 
-  void judge(Attempt& result, const Health& before) {
-    look();
+  void judge(Attempt& result, const Health& before, bool grazed) {
+    if (!gpu_lost_) look();
     ExperimentRecord& record = result.record;
     record.sm_clock_mhz = (before.sm_clock_mhz + health_.sm_clock_mhz) / 2;
     if (busy(before) || busy(health_)) {
       throw CutShort{Ending::disturbed, "another process was using the GPU"};
     }
-    if (record.ending != Ending::done) return;
-    result.clock_drifted = drifted(before.sm_clock_mhz, health_.sm_clock_mhz);
-    if (health_.shared_at_once) record.reason = "under MPS, other clients may have run at the same time";
-    if (result.clock_drifted) record.reason = "the SM clock drifted while it was measured";
+    result.clock_drifted = record.ending == Ending::done && drifted(before.sm_clock_mhz, health_.sm_clock_mhz);
+    add_cautions(record, before, health_, grazed);
   }
 
   // Turns whatever `work` throws into the experiment's ending. The first error stands, as later ones follow from it.
@@ -122,6 +120,9 @@ class Supervisor {
     } catch (const CutShort& cut) {
       record.ending = cut.ending;
       record.reason = cut.what();
+    } catch (const GpuFullError& error) {
+      record.ending = Ending::skipped;
+      record.reason = error.what();
     } catch (const std::exception& error) {
       gpu_lost_ = dynamic_cast<const NoGpuError*>(&error) != nullptr;
       if (std::exchange(record.ending, Ending::failed) != Ending::failed) record.reason = error.what();

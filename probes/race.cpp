@@ -37,7 +37,9 @@ class Track {
   Track(Gpu& gpu, const Job& job) : gpu_(&gpu), race_(probes::plan_race(gpu, job)) {}
 
   Race run() && {
-    race_.disturbed = probes::busy(probes::look_at(*gpu_));
+    const Health health = probes::look_at(*gpu_);
+    race_.disturbed = probes::busy(health);
+    race_.shared_at_once = health.shared_at_once;
     run_plain_heats();
     run_variant_heats();
     run_finals();

@@ -42,6 +42,10 @@ Series sweep_capacity(Lab& lab, const Setting& setting) {
   Series series = sweep(lab, size_text(setting.set_aside.request) + ", " + setting.state(),
                         geometric(l2 / 32, scaled(l2, 1.3), 1.3, line), at);
   refine(lab, series, at, {.step = line, .precision = 0.02, .points_a_round = 2});
+  // Some sets overflow before the rest, which puts ledges into the foot of the ramp, so all of it is mapped.
+  if (const std::optional<Edge> edge = find_levels(series.points).front().edge) {
+    extend(lab, series, geometric(to_bytes(0.9 * edge->onset), to_bytes(1.1 * edge->onset), 1.015, line), at);
+  }
   series.parameters = {{"request", setting.set_aside.request.as_double()},
                        {"set_aside", setting.set_aside.grant.as_double()},
                        {"full", setting.full ? 1 : 0}};
@@ -75,6 +79,7 @@ void probe_set_aside_cost(Lab& lab) {
                       "falls towards DRAM's as the set-aside crowds it out.",
                   .x = {"Set-aside requested", Unit::bytes},
                   .y = {"Read bandwidth", Unit::gigabytes_per_second}};
+  const MoreRepeats repeats = lab.more_repeats(deciding_repeats);
   std::vector<double> requests;
   requests.reserve(set_asides.size());
   for (const SetAside& set_aside : set_asides) requests.push_back(set_aside.request.as_double());

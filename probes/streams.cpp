@@ -101,7 +101,7 @@ void probe_streams(Lab& lab) {
   lab.require_memory(l1.capacity + eight_l1s);
   stream_through_l1(lab, l1, eight_l1s);
   stream_through_l2(lab, eight_l1s);
-  lab.repeat_short_walks();
+  const MoreRepeats repeats = lab.more_repeats(short_walk_repeats);
   reread(lab, l1);
 }
 

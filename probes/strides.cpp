@@ -1,7 +1,6 @@
 #include "probes/strides.hpp"
 
 #include <algorithm>
-#include <iterator>
 
 #include "probes/steps.hpp"
 #include "probes/sweep.hpp"
@@ -17,7 +16,7 @@ constexpr Bytes widest_stride = 1_KiB;
 
 // A few dozen nodes often crowd a few sets by chance, so they are drawn more often.
 constexpr Bytes tiny_footprint = 8_KiB;
-constexpr int extra_draws = 4;
+constexpr int tiny_footprint_repeats = 8;
 
 }  // namespace
 
@@ -36,13 +35,8 @@ void sweep_line(Lab& lab, const std::string& name, const std::string& title, con
   const TrialAt at = [&](double stride) {
     return chase({.footprint = footprint, .stride = to_bytes(stride), .order = Order::scattered, .seed = lab.seed()});
   };
-  Series series = sweep(lab, name, doublings(narrowest_line, widest_stride), at);
-  for (int draw = 0; footprint < tiny_footprint && draw < extra_draws; ++draw) {
-    const Series again = sweep(lab, name, doublings(narrowest_line, widest_stride), at);
-    for (std::size_t i = 0; i < again.points.size(); ++i) {
-      std::ranges::copy(again.points[i].samples, std::back_inserter(series.points[i].samples));
-    }
-  }
+  const MoreRepeats repeats = lab.more_repeats(footprint < tiny_footprint ? tiny_footprint_repeats : deciding_repeats);
+  const Series series = sweep(lab, name, doublings(narrowest_line, widest_stride), at);
   lab.keep({.name = name + ".line",
             .title = title + ": line",
             .caption = "A footprint too large for the cache is walked with one load somewhere in each stride. Latency "
@@ -56,12 +50,16 @@ void sweep_line(Lab& lab, const std::string& name, const std::string& title, con
 void sweep_sector(Lab& lab, const SmCache& cache, Bytes room) {
   constexpr std::uint64_t overflows = 3;
   const KnownCache found = known(lab, cache);
+  const MoreRepeats repeats = lab.more_repeats(deciding_repeats);
   const Series series = sweep(lab, cache.name, doublings(Ring::pointer_size, 2 * found.line), [&](double x) {
     const Bytes stride = to_bytes(x);
     // Past the line the footprint grows with the stride, so that as many lines are touched.
     const Bytes footprint = std::min(overflows * std::max(stride / found.line, 1UL) * found.half_miss, room);
-    return warm_chase(cache.path,
-                      {.footprint = round_down(footprint, stride), .stride = stride, .order = Order::sequential});
+    const Ring ring{.footprint = round_down(footprint, stride), .stride = stride, .order = Order::sequential};
+    Trial trial = warm_chase(cache.path, ring);
+    // So far past the edge one lap settles the cache, and a shorter trial slips between a display's frames.
+    std::get<Walk>(trial.steps.back()).lead_in = ring.nodes();
+    return trial;
   });
   lab.keep({.name = cache.key("sector"),
             .title = std::string{cache.title} + ": sector",

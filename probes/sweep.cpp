@@ -80,6 +80,10 @@ Series sweep(Lab& lab, std::string label, std::vector<double> xs, const TrialAt&
   return series;
 }
 
+void extend(Lab& lab, Series& series, std::vector<double> xs, const TrialAt& trial_at) {
+  sample(lab, series, std::move(xs), trial_sampler(lab, trial_at, last_latency));
+}
+
 Series sweep_cases(Lab& lab, std::string label, Axis& axis, std::span<const Case> cases) {
   std::vector<double> xs;
   for (const Case& one : cases) {
@@ -107,7 +111,7 @@ void refine(Lab& lab, Series& series, const TrialAt& trial_at, const Refinement&
       divide(edge->half_miss_interval, half_miss_coarseness * precision, refinement, xs);
     }
     const std::size_t before = series.points.size();
-    sample(lab, series, xs, trial_sampler(lab, trial_at, last_latency));
+    extend(lab, series, xs, trial_at);
     if (series.points.size() == before) return;
   }
 }

@@ -34,7 +34,8 @@ Series sweep_nodes(Lab& lab, Path path, Bytes stride, Bytes room) {
 }
 
 void probe_cache(Lab& lab, const std::string& name, const std::string& title, const KnownCache& cache) {
-  const Bytes room = cache.path == Path::constant ? lab.device().constant_bank : std::min(lab.gpu().memory(), 512_MiB);
+  const Bytes room =
+      cache.path == Path::constant ? lab.device().constant_bank : std::min(lab.gpu().memory(), most_linear_texture);
   Curve by_nodes{.name = name + ".ways",
                  .title = title + ": nodes that fit one set",
                  .caption =
@@ -67,6 +68,7 @@ void probe_cache(Lab& lab, const std::string& name, const std::string& title, co
 }  // namespace
 
 void probe_ways(Lab& lab) {
+  const MoreRepeats repeats = lab.more_repeats(deciding_repeats);
   for (const SmCache& cache : first_caches) probe_cache(lab, cache.name, cache.title, known(lab, cache));
   probe_cache(lab, "l2", "L2", known_l2(lab));
 }

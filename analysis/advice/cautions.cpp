@@ -25,6 +25,7 @@ std::vector<std::string> cautions_of(const Race& race, const Advice& advice) {
   const Bytes streams = lookups.stream_in + lookups.stream_out;
   std::vector<std::string> cautions;
   if (race.disturbed) cautions.emplace_back("Another process is using this GPU, so the ranking may be wrong.");
+  if (race.shared_at_once) cautions.emplace_back("Under MPS, other clients may have run at the same time.");
   if (advice.choice.near_control) cautions.push_back(near_control(race, advice));
   if (race.share < 1) {
     cautions.push_back("The job is too long for one timed launch, so 1/" + number_text(1 / race.share, 2) +

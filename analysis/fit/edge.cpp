@@ -102,6 +102,15 @@ double crossing(Stretch rest, double latency) {
   return std::lerp(below.footprint, above.footprint, share);
 }
 
+// The mean footprint at which latency crosses each height from half to one and a half times the threshold's.
+double mean_onset(Stretch rest, const Step& step) {
+  constexpr int heights = 16;
+  double sum = 0;
+  for (int i = 0; i < heights; ++i)
+    sum += crossing(rest, std::lerp(step.hit, step.threshold(), 0.5 + ((i + 0.5) / heights)));
+  return sum / heights;
+}
+
 }  // namespace
 
 Edge locate_edge(Stretch rest, Stretch plateau, const Line& hits, const Level& next) {
@@ -120,7 +129,8 @@ Edge locate_edge(Stretch rest, Stretch plateau, const Line& hits, const Level& n
           .interval = {earliest_onset(rest, seen), latest_onset(rest, surely_missing)},
           .half_miss = crossing(rest, seen.half()),
           .half_miss_interval = {last_within(rest, seen.half() - half_margin).footprint,
-                                 after(rest, last_within(rest, greatest.half() + half_margin)).footprint}};
+                                 after(rest, last_within(rest, greatest.half() + half_margin)).footprint},
+          .mean_onset = mean_onset(rest, likely)};
 }
 
 }  // namespace cacheprobe::fit

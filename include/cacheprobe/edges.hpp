@@ -32,5 +32,6 @@ struct L2Levels {
   [[nodiscard]] const Level& last_cached() const { return far ? *far : near; }
 };
 L2Levels find_l2_levels(std::span<const Point> by_footprint, Bytes nominal_size);
+L2Levels name_l2_levels(std::span<const Level> levels, Bytes nominal_size);
 
 }  // namespace cacheprobe

@@ -16,4 +16,9 @@ struct NoGpuError : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+// An allocation failed. A GPU that is already open can still do what needs no more memory.
+struct GpuFullError : NoGpuError {
+  using NoGpuError::NoGpuError;
+};
+
 }  // namespace cacheprobe

@@ -14,6 +14,7 @@ struct Edge {
   Interval interval{};  // holds the true onset
   double half_miss = 0;
   Interval half_miss_interval{};
+  double mean_onset = 0;  // the mean over 1% to 3% of the way, which does not jump if the curve has a ledge at 2%
 };
 
 struct Level {

@@ -41,6 +41,7 @@ struct Race {
   std::vector<Withdrawal> withdrawals{};
   std::size_t untried = 0;  // variants for which no time was left
   bool disturbed = false;
+  bool shared_at_once = false;  // as in Health
 };
 
 // Throws InputError for a job that no GPU could run, or that is past the limits.

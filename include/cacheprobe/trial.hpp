@@ -24,7 +24,18 @@ enum class Path : std::uint8_t {
   annotated,   // through cuda::annotated_ptr<…, persisting>; L1 keeps it too
 };
 
+constexpr bool lies_in_global_memory(Path path) {
+  return path != Path::constant && path != Path::shared && path != Path::texture_2d;
+}
+
+// The bytes of a node that hold its link.
+constexpr Bytes link_size(Path path) {
+  return path == Path::constant || path == Path::shared ? 4_B : Ring::pointer_size;
+}
+
 constexpr Bytes texture_row{256};
+constexpr Bytes texture_2d_size = 64_KiB;
+constexpr Bytes most_linear_texture = 512_MiB;  // 2^27 words, the limit of the oldest cards
 
 // The instruction with which a stream reads or writes.
 enum class Hint : std::uint8_t {
@@ -134,6 +145,7 @@ struct Timing {
 struct TrialResult {
   std::vector<Timing> steps{};
   bool interrupted = false;  // the GPU did other work in the middle, so the timings are void
+  bool grazed = false;  // it did so only for a moment, as for a display's frame, or else a few loads were very slow
 };
 
 // A walk, over and over, round a shuffled ring in a constant bank that no other such walk uses.

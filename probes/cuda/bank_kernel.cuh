@@ -4,6 +4,7 @@
 // one SM, put more constant data in its caches than one bank can hold.
 
 #include "probes/cuda/jobs.cuh"
+#include "probes/cuda/records.cuh"
 #include "probes/cuda/walk.cuh"
 
 namespace cacheprobe::cuda {
@@ -13,6 +14,7 @@ __constant__ std::uint32_t bank[constant_bank_words];  // NOLINT(misc-definition
 
 // Nothing promises that kernels run together, so every wait has an end.
 constexpr std::uint32_t most_gate_cycles = 20'000'000;
+constexpr std::uint32_t most_walking_cycles = 8'000'000;
 
 __device__ __forceinline__ bool all_reached(std::uint32_t* counter, std::uint32_t walkers) {
   return atomicAdd(counter, 0) >= walkers;
@@ -22,17 +24,14 @@ __device__ __forceinline__ bool all_reached(std::uint32_t* counter, std::uint32_
 __device__ __forceinline__ bool walk_until_all_reach(std::uint32_t* counter, const BankArguments& arguments) {
   atomicAdd(counter, 1);
   const std::uint32_t arrival = short_cycles_now();
-  while (short_cycles_now() - arrival <= most_gate_cycles) {
+  while (short_cycles_now() - arrival <= most_walking_cycles) {
     if (all_reached(counter, arguments.walkers)) return true;
     timed_walk<std::uint32_t>(arguments.lane, 0, arguments.nodes, FollowConstant{bank});
   }
   return false;
 }
 
-__global__ void walk_bank(const BankArguments arguments) {  // NOLINT(misc-definitions-in-headers)
-  const std::uint32_t sm = this_sm();
-  if (read_uncached(&arguments.job->sm) != sm || !claim(arguments.job)) return linger();
-
+__device__ __forceinline__ void walk_with_others(const BankArguments& arguments, std::uint32_t sm) {
   BankGate* const gate = arguments.gate;
   atomicAdd(&gate->arrived, 1);
   const std::uint32_t arrival = short_cycles_now();
@@ -51,6 +50,23 @@ __global__ void walk_bank(const BankArguments arguments) {  // NOLINT(misc-defin
   arguments.lane->cycles = timed.cycles;
   arguments.lane->slowest_chunk = timed.slowest_chunk;
   finish(arguments.job, sm);
+}
+
+// SMs that hold other walkers are offered blocks last, and only if the blocks on the rest have not left.
+__device__ __forceinline__ void stay_until_claimed(const Job* job) {
+  constexpr std::uint32_t most_staying_cycles = 100'000;
+  const std::uint32_t arrival = short_cycles_now();
+  do {
+    linger();
+  } while (read_uncached(&job->state) == JobState::waiting && short_cycles_now() - arrival < most_staying_cycles);
+}
+
+__global__ void walk_bank(const BankArguments arguments) {  // NOLINT(misc-definitions-in-headers)
+  const std::uint32_t sm = this_sm();
+  if (read_uncached(&arguments.job->sm) != sm || !claim(arguments.job)) return stay_until_claimed(arguments.job);
+  record_start(arguments.record);
+  walk_with_others(arguments, sm);
+  record_end(arguments.record);
 }
 
 inline BankModule this_module() { return {reinterpret_cast<const void*>(walk_bank), static_cast<const void*>(bank)}; }

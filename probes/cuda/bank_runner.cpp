@@ -7,7 +7,7 @@ namespace cacheprobe::cuda {
 namespace {
 
 // The other kernels' blocks upset the order in which SMs are filled, so offer each SM several.
-constexpr std::uint32_t blocks_per_sm = 4;
+constexpr std::uint32_t blocks_per_sm = 6;
 
 }  // namespace
 
@@ -26,6 +26,8 @@ std::optional<Cycles> BankRunner::run(std::span<const BankWalk> walks) {
   lanes_.clear();
   gate_.clear();
   gate_.add({});
+  records_.clear();
+  records_.add({}, walks.size());
   for (std::size_t i = 0; i < walks.size(); ++i) {
     const Ring& ring = walks[i].ring;
     if (Bank& bank = banks_.at(i); std::exchange(bank.holds, ring) != ring) {
@@ -38,6 +40,7 @@ std::optional<Cycles> BankRunner::run(std::span<const BankWalk> walks) {
   jobs_.upload();
   lanes_.upload();
   gate_.upload();
+  records_.upload();
   check(cudaDeviceSynchronize());  // the queues do not wait for those copies
 
   for (std::size_t i = 0; i < walks.size(); ++i) {
@@ -46,16 +49,18 @@ std::optional<Cycles> BankRunner::run(std::span<const BankWalk> walks) {
                    .grid = blocks_per_sm * card_->sm_count(),
                    .threads = 1,
                    .queue = bank.queue.get()},
-                  BankArguments{jobs_.on_gpu(i), lanes_.on_gpu(i), gate_.on_gpu(), walks[i].ring.nodes(),
-                                static_cast<std::uint32_t>(walks.size())});
+                  BankArguments{jobs_.on_gpu(i), lanes_.on_gpu(i), gate_.on_gpu(), records_.on_gpu(i),
+                                walks[i].ring.nodes(), static_cast<std::uint32_t>(walks.size())});
   }
   check(cudaDeviceSynchronize());
   jobs_.download();
   lanes_.download();
+  records_.download();
+  card_->note_launches(records_);
 
   Cycles slowest{};
   for (std::size_t i = 0; i < walks.size(); ++i) {
-    if (jobs_[i].state != JobState::finished || was_interrupted(lanes_[i])) return std::nullopt;
+    if (jobs_[i].state != JobState::finished || was_grazed(lanes_[i], 1)) return std::nullopt;
     require_end(lanes_[i].node, walks[i].ring.address_at(1).count);
     const Cycles latency{static_cast<double>(lanes_[i].cycles) / (walks[i].ring.nodes() + 1)};
     if (walks[i].sm == walks.front().sm) slowest = std::max(slowest, latency);

@@ -27,6 +27,7 @@ class BankRunner {
   Ledger<Job> jobs_;
   Ledger<LaneRecord> lanes_;
   Ledger<BankGate> gate_;
+  Ledger<LaunchRecord> records_;
 };
 
 }  // namespace cacheprobe::cuda

@@ -3,6 +3,7 @@
 
 #include "probes/cuda/batch.hpp"
 #include "probes/cuda/ring_image.hpp"
+#include "probes/cuda/short_launches.hpp"
 
 namespace cacheprobe::cuda {
 namespace {

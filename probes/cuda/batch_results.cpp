@@ -2,23 +2,25 @@
 
 #include "probes/cuda/batch.hpp"
 #include "probes/cuda/ring_image.hpp"
+#include "probes/cuda/short_launches.hpp"
 #include "probes/cuda/walk_checks.hpp"
 
 namespace cacheprobe::cuda {
 namespace {
 
-// A trial's launches follow each other within microseconds. After a pause this long, other work may have had the L2.
-constexpr std::uint64_t longest_pause_ns = 1'000'000;
+// A trial's launches follow each other within microseconds. In a longer pause, other work may have had the L2.
+constexpr std::uint64_t grazing_pause_ns = 200'000;
+constexpr std::uint64_t interrupting_pause_ns = 1'000'000;
 
-bool paused(const Batch& batch, const Programme& programme) {
+bool paused(const Batch& batch, const Programme& programme, std::uint64_t pause_ns) {
   for (std::size_t i = programme.first_record + 1; i < programme.end_record; ++i) {
-    if (batch.records[i].start() > batch.records[i - 1].end + longest_pause_ns) return true;
+    if (batch.records[i].start() > batch.records[i - 1].end + pause_ns) return true;
   }
   return false;
 }
 
 Timing read_walk(const Batch& batch, const Walk& walk, const Receipt& receipt, std::uint64_t origin,
-                 bool& interrupted) {
+                 TrialResult& result) {
   double cycles = 0;
   const std::vector<Walk> pieces = split_for_watchdog(walk);
   for (std::size_t p = 0; p < pieces.size(); ++p) {
@@ -27,7 +29,8 @@ Timing read_walk(const Batch& batch, const Walk& walk, const Receipt& receipt, s
       const std::uint64_t end =
           pieces[p].start_of(i / walk.lanes) + i % walk.lanes + pieces[p].lead_in + pieces[p].loads;
       require_end(lane.node, node_value(walk.path, origin, walk.ring.address_at(end)));
-      interrupted |= was_interrupted(lane);
+      result.interrupted |= was_interrupted(lane);
+      result.grazed |= was_grazed(lane, walk.lanes);
       cycles += static_cast<double>(lane.cycles);
     }
   }
@@ -59,8 +62,7 @@ TrialResult read_trial(const Batch& batch, const Card& card, const Trial& trial,
   const Stream* written = nullptr;
   for (std::size_t i = 0; i < trial.steps.size(); ++i) {
     if (const auto* walk = std::get_if<Walk>(&trial.steps[i])) {
-      result.steps[i] =
-          read_walk(batch, *walk, receipts.steps[i], origin_of(card, walk->path, seat.base), result.interrupted);
+      result.steps[i] = read_walk(batch, *walk, receipts.steps[i], origin_of(card, walk->path, seat.base), result);
     }
     const auto* stream = std::get_if<Stream>(&trial.steps[i]);
     if (stream != nullptr && stream->readers != Readers::this_sm) {
@@ -82,7 +84,8 @@ std::vector<TrialResult> collect(const Batch& batch, const Card& card, std::span
   for (const Programme& programme : batch.programmes) {
     for (const Seat& seat : programme.seats) {
       results[seat.trial] = read_trial(batch, card, trials[seat.trial], seat);
-      results[seat.trial].interrupted |= paused(batch, programme);
+      results[seat.trial].interrupted |= paused(batch, programme, interrupting_pause_ns);
+      results[seat.trial].grazed |= paused(batch, programme, grazing_pause_ns);
     }
   }
   return results;

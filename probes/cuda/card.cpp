@@ -41,6 +41,10 @@ Bytes Card::block_share_of(Bytes carveout) const {
   return std::min(carveout - std::min(carveout, reserved_shared_), device_.shared_per_block);
 }
 
+void Card::note_launches(const Ledger<LaunchRecord>& records) {
+  for (std::size_t i = 0; i < records.size(); ++i) longest_launch_ = std::max(longest_launch_, records[i].elapsed());
+}
+
 std::uint32_t covering_grid(const void* kernel, std::uint32_t threads, Bytes dynamic_shared, std::uint32_t sm_count) {
   int blocks_per_sm = 0;
   check(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks_per_sm, kernel, static_cast<int>(threads),

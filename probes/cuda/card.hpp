@@ -4,6 +4,7 @@
 
 #include "cacheprobe/device.hpp"
 #include "probes/cuda/kernels.hpp"
+#include "probes/cuda/ledger.hpp"
 #include "probes/cuda/owners.hpp"
 
 namespace cacheprobe::cuda {
@@ -38,7 +39,7 @@ class Card {
   // The most that one block can have in a carve-out.
   [[nodiscard]] Bytes block_share_of(Bytes carveout) const;
 
-  void note_launch(Nanoseconds elapsed) { longest_launch_ = std::max(longest_launch_, elapsed); }
+  void note_launches(const Ledger<LaunchRecord>& records);
   [[nodiscard]] Nanoseconds longest_launch() const { return longest_launch_; }
 
  private:

@@ -29,7 +29,10 @@ std::optional<std::string> cure_for(cudaError_t error) {
 
 void check(cudaError_t error, std::source_location place) {
   if (error == cudaSuccess) return;
-  if (const auto cure = cure_for(error)) throw NoGpuError{*cure};
+  if (const auto cure = cure_for(error)) {
+    if (error == cudaErrorMemoryAllocation) throw GpuFullError{*cure};
+    throw NoGpuError{*cure};
+  }
   throw std::runtime_error{"CUDA error at " + std::filesystem::path{place.file_name()}.filename().string() + ":" +
                            std::to_string(place.line()) + ": " + cudaGetErrorString(error)};
 }

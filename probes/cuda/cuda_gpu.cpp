@@ -7,10 +7,12 @@
 #include "cacheprobe/text.hpp"
 #include "probes/cuda/bank_runner.hpp"
 #include "probes/cuda/lookup_runner.hpp"
+#include "probes/cuda/missing_features.hpp"
 #include "probes/cuda/nvml.hpp"
 #include "probes/cuda/start_up.hpp"
 #include "probes/cuda/survey.hpp"
 #include "probes/cuda/trial_runner.hpp"
+#include "probes/cuda/troubles.hpp"
 
 namespace cacheprobe {
 namespace cuda {
@@ -121,8 +123,8 @@ std::unique_ptr<Gpu> open_gpu(int index, Bytes memory) {
   Software software = cuda::survey_software(properties);
   cuda::Nvml nvml = starting.get();
   if (const auto version = nvml.driver_version()) software.driver = *version + " (" + software.driver + ")";
-  const bool mig_slice = nvml.mig_enabled().value_or(
-      std::string_view{static_cast<const char*>(properties.name)}.find(" MIG ") != std::string_view::npos);
+  const bool mig_slice =
+      nvml.mig_enabled().value_or(cuda::names_a_mig_slice(static_cast<const char*>(properties.name)));
   return std::make_unique<cuda::CudaGpu>(index, cuda::survey_device(index, properties, mig_slice), std::move(software),
                                          std::move(nvml), Bytes{properties.reservedSharedMemPerBlock}, memory);
 }

@@ -7,15 +7,20 @@
 
 namespace cacheprobe::cuda {
 
+// Some cards before Volta use L1 only when asked. Later ones order an ld.ca, which makes it slower than a plain load.
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ < 700
+constexpr bool l1_must_be_asked = true;
+#else
+constexpr bool l1_must_be_asked = false;
+#endif
+
 template <Path GlobalPath>
 struct FollowPointer {
   __device__ __forceinline__ std::uint64_t operator()(std::uint64_t node) const {
-    if constexpr (GlobalPath == Path::l1) {
-#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ < 700
-      asm volatile("ld.global.ca.u64 %0, [%0];" : "+l"(node));  // some of these cards use L1 only when asked
-#else
-      asm volatile("ld.global.u64 %0, [%0];" : "+l"(node));  // what kernels do; ld.ca is ordered, and slower
-#endif
+    if constexpr (GlobalPath == Path::l1 && l1_must_be_asked) {
+      asm volatile("ld.global.ca.u64 %0, [%0];" : "+l"(node));
+    } else if constexpr (GlobalPath == Path::l1) {
+      asm volatile("ld.global.u64 %0, [%0];" : "+l"(node));
     } else if constexpr (GlobalPath == Path::read_only) {
       asm volatile("ld.global.nc.u64 %0, [%0];" : "+l"(node));
     } else if constexpr (GlobalPath == Path::l2) {

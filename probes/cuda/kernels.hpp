@@ -44,7 +44,7 @@ struct LaneRecord {
 };
 
 // A walk reads the clock after this many loads, to notice that the GPU was taken away.
-constexpr std::uint32_t loads_per_chunk = 512;
+constexpr std::uint32_t loads_per_chunk = 8;
 
 struct StreamOrder {
   uint4* data;
@@ -134,6 +134,7 @@ struct BankArguments {
   Job* job;
   LaneRecord* lane;
   BankGate* gate;
+  LaunchRecord* record;
   std::uint32_t nodes;
   std::uint32_t walkers;
 };

@@ -25,8 +25,9 @@ class Ledger {
     if (records_.empty()) return;
     if (bytes() > room_) {
       constexpr std::size_t least_room = 65536;  // allocating is slow, so do it seldom
-      room_ = 2 * bytes() + least_room;
-      memory_ = allocate(Bytes{room_});
+      const std::size_t room = 2 * bytes() + least_room;
+      memory_ = allocate(Bytes{room});
+      room_ = room;
     }
     check(cudaMemcpy(memory_.get(), records_.data(), bytes(), cudaMemcpyHostToDevice));
   }

@@ -29,12 +29,10 @@ __device__ __forceinline__ Part load_piece(const LookupArguments& arguments, std
     return tex1Dfetch<Part>(arguments.texture, static_cast<int>(first + ahead));
   } else if constexpr (Where == Placement::annotated) {
     return persisting(global)[ahead];
+  } else if constexpr (l1_must_be_asked) {
+    return __ldca(global + ahead);
   } else {
-#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ < 700
-    return __ldca(global + ahead);  // as in walks: some of these cards use L1 only when asked
-#else
     return global[ahead];
-#endif
   }
 }
 

@@ -35,8 +35,8 @@ Array fold_into_array(const char* table, const Lookups& lookups, const LookupPat
 
 }  // namespace
 
-void LookupRunner::write_pattern(const StreamOrder& range) {
-  StreamArguments arguments{range, false, records_.on_gpu()};
+void LookupRunner::write_pattern(const StreamOrder& range, std::size_t record) {
+  StreamArguments arguments{range, false, records_.on_gpu(record)};
   arguments.order.hint = Hint::store;
   card_->launch({.kernel = stream_kernel(), .grid = card_->sm_count()}, arguments);
 }
@@ -60,13 +60,13 @@ std::vector<Nanoseconds> LookupRunner::run(const Lookups& lookups, const Contend
                             .out = range_at(*card_, table_room + round_up(lookups.stream_in, lookup_alignment),
                                             lookups.stream_out, contender.stream_store)};
 
-  // The first two records are for the set-up and the warm-up.
-  constexpr std::size_t untimed = 2;
+  // The first records are for the two patterns and the warm-up.
+  constexpr std::size_t untimed = 3;
   records_.clear();
   records_.add({}, untimed + static_cast<std::size_t>(repeats));
   records_.upload();
-  write_pattern(arguments.in);
-  write_pattern(range_at(*card_, 0_B, table_room, Hint::store));
+  write_pattern(arguments.in, 0);
+  write_pattern(range_at(*card_, 0_B, table_room, Hint::store), 1);
 
   Array array;
   Texture texture;
@@ -98,6 +98,7 @@ std::vector<Nanoseconds> LookupRunner::run(const Lookups& lookups, const Contend
   distinct_work.batches = arguments.batches;
   if (std::exchange(summed_, distinct_work) != distinct_work) checksums_ = expected_checksums(distinct_work);
   records_.download();
+  card_->note_launches(records_);
 
   std::vector<Nanoseconds> times;
   for (std::size_t i = untimed; i < records_.size(); ++i) {
@@ -106,7 +107,6 @@ std::vector<Nanoseconds> LookupRunner::run(const Lookups& lookups, const Contend
         record.stream_checksum != pattern_sum(round_down(lookups.stream_in, item))) {
       throw std::runtime_error{"look-ups gave the wrong checksum, so their timing is void"};
     }
-    card_->note_launch(record.elapsed());
     times.push_back(record.elapsed());
   }
   return times;

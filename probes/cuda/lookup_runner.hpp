@@ -13,7 +13,7 @@ class LookupRunner {
   std::vector<Nanoseconds> run(const Lookups& lookups, const Contender& contender, int repeats);
 
  private:
-  void write_pattern(const StreamOrder& range);
+  void write_pattern(const StreamOrder& range, std::size_t record);
 
   Card* card_;
   Ledger<LaunchRecord> records_;

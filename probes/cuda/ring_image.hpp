@@ -9,10 +9,6 @@
 
 namespace cacheprobe::cuda {
 
-constexpr bool lies_in_global_memory(Path path) {
-  return path != Path::constant && path != Path::shared && path != Path::texture_2d;
-}
-
 constexpr std::uint32_t texel_shift = 2;  // a linear texture counts in words
 
 // The operand with which `path` loads the node at `address`, where the trial's memory begins at `origin`.
@@ -25,12 +21,10 @@ constexpr std::uint64_t node_value(Path path, std::uint64_t origin, Bytes addres
 
 // The ring's bytes, from its offset on.
 inline std::vector<char> ring_image(Path path, std::uint64_t origin, const Ring& ring) {
-  const std::size_t width =
-      path == Path::constant || path == Path::shared ? sizeof(std::uint32_t) : sizeof(std::uint64_t);
   std::vector<char> image((ring.end() - ring.offset).count);
   for (std::uint32_t position = 0; position < ring.nodes(); ++position) {
     const std::uint64_t link = node_value(path, origin, ring.address_at(position + 1));
-    std::memcpy(&image.at((ring.address_at(position) - ring.offset).count), &link, width);
+    std::memcpy(&image.at((ring.address_at(position) - ring.offset).count), &link, link_size(path).count);
   }
   return image;
 }

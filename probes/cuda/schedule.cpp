@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <stdexcept>
 
-#include "probes/cuda/ring_image.hpp"
+#include "probes/cuda/short_launches.hpp"
 
 namespace cacheprobe::cuda {
 namespace {
@@ -65,18 +65,6 @@ std::vector<Sitting> schedule(std::span<const Trial> trials, const Device& devic
     in_l2 = in_l2 + size;
   }
   return sittings;
-}
-
-std::vector<Walk> split_for_watchdog(const Walk& walk) {
-  if (walk.path != Path::l2 || walk.time_each_load || walk.lead_in > 0 || walk.loads <= most_l2_loads_a_launch)
-    return {walk};
-  std::vector<Walk> pieces;
-  for (std::uint32_t done = 0; done < walk.loads; done += most_l2_loads_a_launch) {
-    Walk& piece = pieces.emplace_back(walk);
-    piece.start = walk.start + done;
-    piece.loads = std::min(most_l2_loads_a_launch, walk.loads - done);
-  }
-  return pieces;
 }
 
 }  // namespace cacheprobe::cuda

@@ -22,15 +22,4 @@ using Sitting = std::vector<Seat>;
 // Throws std::logic_error if a trial spans more than the arena.
 std::vector<Sitting> schedule(std::span<const Trial> trials, const Device& device, Bytes arena_size);
 
-// At 1,000 cycles a load and 1 GHz, this many take 66 ms.
-constexpr std::uint32_t most_l2_loads_a_launch = 65536;
-
-// A range that every SM reads is slow enough to need a launch for each pass.
-constexpr std::uint32_t launches_of(const Stream& stream) {
-  return stream.readers == Readers::every_sm ? stream.passes : 1;
-}
-
-// A long walk through L2 as pieces short enough for a launch each; any other walk as itself.
-std::vector<Walk> split_for_watchdog(const Walk& walk);
-
 }  // namespace cacheprobe::cuda

@@ -5,38 +5,18 @@
 #include <algorithm>
 #include <set>
 
-#include "cacheprobe/errors.hpp"
-#include "cacheprobe/version.hpp"
 #include "probes/cuda/card.hpp"
 #include "probes/cuda/ledger.hpp"
+#include "probes/cuda/missing_features.hpp"
 #include "probes/cuda/start_up.hpp"
 
 namespace cacheprobe::cuda {
 namespace {
 
-constexpr int first_arch_with_l2_hints = 80;
-
 int attribute(cudaDeviceAttr which, int index) {
   int value = 0;
   check(cudaDeviceGetAttribute(&value, which, index));
   return value;
-}
-
-int driver_version() {
-  int version = 0;
-  check(cudaDriverGetVersion(&version));
-  return version;
-}
-
-cudaFuncAttributes kernel_attributes(const cudaDeviceProp& properties) {
-  cudaFuncAttributes attributes{};
-  const cudaError_t error = cudaFuncGetAttributes(&attributes, trial_kernel());
-  if (error == cudaErrorNoKernelImageForDevice || error == cudaErrorUnsupportedPtxVersion ||
-      error == cudaErrorInvalidDeviceFunction) {
-    throw NoGpuError{arch_trouble(CACHEPROBE_ARCH, arch_of(properties))};
-  }
-  check(error);
-  return attributes;
 }
 
 // The toolkit's occupancy model knows what each percentage is rounded to.
@@ -73,18 +53,7 @@ std::vector<int> call_the_roll(std::uint32_t sm_count) {
   return {ids.begin(), ids.end()};
 }
 
-std::string why_no_l2_hints(const cudaDeviceProp& properties) {
-  if (10 * properties.major < first_arch_with_l2_hints) return "needs compute capability 8.0";
-  const int built = kernel_attributes(properties).ptxVersion;
-  if (built >= first_arch_with_l2_hints) return {};
-  return "needs kernels for sm_80 or later, and these are for sm_" + std::to_string(built);
-}
-
-std::string why_no_set_aside(const Device& device, int index) {
-  if (!device.no_l2_hints_reason.empty()) return device.no_l2_hints_reason;
-  if (device.mig_slice) return "a MIG slice has no set-aside";
-  if (under_mps(index)) return "under MPS the server fixes the set-aside";
-  if (device.max_set_aside == 0_B) return "the driver offers no set-aside";
+std::string refusal_of_set_aside(const Device& device) {
   const cudaError_t error = cudaDeviceSetLimit(cudaLimitPersistingL2CacheSize, device.default_set_aside.count);
   return error == cudaSuccess ? "" : std::string{"the driver refuses a set-aside: "} + cudaGetErrorString(error);
 }
@@ -96,18 +65,6 @@ Bytes limit(cudaLimit which) {
 }
 
 }  // namespace
-
-int count_gpus() {
-  int count = 0;
-  const cudaError_t error = cudaGetDeviceCount(&count);
-  if (error == cudaErrorInsufficientDriver) throw NoGpuError{driver_trouble(driver_version(), CUDART_VERSION)};
-  if (error != cudaSuccess) {
-    throw NoGpuError{cure_for(error).value_or(std::string{"CUDA cannot start ("} + cudaGetErrorString(error) +
-                                              "): check that nvidia-smi works")};
-  }
-  if (count == 0) check(cudaErrorNoDevice);
-  return count;
-}
 
 bool under_mps([[maybe_unused]] int index) {
 #if CUDART_VERSION >= 12030
@@ -121,20 +78,6 @@ cudaDeviceProp properties_of(int index) {
   cudaDeviceProp properties{};
   check(cudaGetDeviceProperties(&properties, index));
   return properties;
-}
-
-std::string arch_of(const cudaDeviceProp& properties) {
-  return "sm_" + std::to_string(10 * properties.major + properties.minor);
-}
-
-Software survey_software(const cudaDeviceProp& properties) {
-  const cudaFuncAttributes attributes = kernel_attributes(properties);
-  return {.program_version = CACHEPROBE_VERSION,
-          .arch = CACHEPROBE_ARCH,
-          .kernel_arch = "sm_" + std::to_string(attributes.ptxVersion),
-          .through_ptx = attributes.binaryVersion != attributes.ptxVersion,
-          .toolkit = version_text(CUDART_VERSION),
-          .driver = "CUDA " + version_text(driver_version())};
 }
 
 Device survey_device(int index, const cudaDeviceProp& properties, bool mig_slice) {
@@ -159,8 +102,9 @@ Device survey_device(int index, const cudaDeviceProp& properties, bool mig_slice
                 .default_set_aside = limit(cudaLimitPersistingL2CacheSize),
                 .max_set_aside = to_bytes(properties.persistingL2CacheMaxSize),
                 .max_window = to_bytes(properties.accessPolicyMaxWindowSize),
-                .no_l2_hints_reason = why_no_l2_hints(properties)};
-  device.no_set_aside_reason = why_no_set_aside(device, index);
+                .no_l2_hints_reason = why_no_l2_hints(properties.major, kernel_attributes(properties).ptxVersion)};
+  device.no_set_aside_reason = why_no_set_aside(device, under_mps(index));
+  if (device.no_set_aside_reason.empty()) device.no_set_aside_reason = refusal_of_set_aside(device);
   return device;
 }
 

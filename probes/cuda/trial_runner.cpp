@@ -7,8 +7,6 @@
 namespace cacheprobe::cuda {
 namespace {
 
-constexpr Bytes most_linear_texture = 512_MiB;  // 2^27 words, the limit of the oldest cards
-constexpr Bytes array_size = 64_KiB;
 constexpr std::uint32_t link_threads = 256;
 
 }  // namespace
@@ -16,7 +14,7 @@ constexpr std::uint32_t link_threads = 256;
 TrialRunner::TrialRunner(Card& card)
     : card_(&card),
       texture_(make_texture(card.arena(), std::min(card.arena_size(), most_linear_texture), 4_B)),
-      array_(make_array(Ring::pointer_size, texture_row / Ring::pointer_size, array_size / texture_row)),
+      array_(make_array(Ring::pointer_size, texture_row / Ring::pointer_size, texture_2d_size / texture_row)),
       texture_2d_(make_texture(array_)),
       shared_image_(allocate(card.device().shared_per_block)) {
   check(cudaMemset(shared_image_.get(), 0, card.device().shared_per_block.count));
@@ -45,7 +43,7 @@ std::vector<TrialResult> TrialRunner::run(std::span<const Trial> trials) {
   batch_.lanes.download();
   batch_.load_times.download();
   batch_.records.download();
-  for (std::size_t i = 0; i < batch_.records.size(); ++i) card_->note_launch(batch_.records[i].elapsed());
+  card_->note_launches(batch_.records);
   return collect(batch_, *card_, trials);
 }
 

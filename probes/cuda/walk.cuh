@@ -28,16 +28,20 @@ __device__ __forceinline__ void timed_walk(LaneRecord* lane, std::uint32_t lead_
     wait_for(static_cast<std::uint32_t>(node));
     start = cycles_now();
     auto chunk_start = static_cast<std::uint32_t>(start);
+    std::uint32_t left = stage == 0 ? lead_in : loads;
 #pragma unroll 1
-    for (std::uint32_t left = stage == 0 ? lead_in : loads; left > 0;) {
-      const std::uint32_t chunk = min(left, loads_per_chunk);
-      left -= chunk;
-#pragma unroll 8
-      for (std::uint32_t i = 0; i < chunk; ++i) node = follow(node);
+    for (; left >= loads_per_chunk; left -= loads_per_chunk) {
+      // The clock and the bookkeeping are spread among the loads, each of which hides a little work.
+      node = follow(node);
       const std::uint32_t now = short_cycles_now();
+#pragma unroll
+      for (std::uint32_t i = 1; i < loads_per_chunk; ++i) node = follow(node);
       slowest_chunk = max(slowest_chunk, now - chunk_start);
       chunk_start = now;
     }
+#pragma unroll 1
+    for (; left > 0; --left) node = follow(node);
+    slowest_chunk = max(slowest_chunk, short_cycles_now() - chunk_start);
   }
   leave_node(lane, node);
   const std::uint64_t end = cycles_now();

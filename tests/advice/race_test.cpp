@@ -132,6 +132,11 @@ TEST(Race, WarnsOfANeighbour) {
   EXPECT_THAT(advise(race_on({}, job)).cautions, Not(Contains(HasSubstr("Another process"))));
 }
 
+TEST(Race, WarnsThatMpsHidesANeighbour) {
+  EXPECT_THAT(advise(race_on({.faults = {.under_mps = true}}, {{.table = 1_KiB}})).cautions,
+              Contains(HasSubstr("MPS")));
+}
+
 TEST(Race, RefusesABadJobByItsFlag) {
   const std::vector<std::pair<Job, std::string>> jobs{
       {{{.table = 0_B}}, "--table"},

@@ -6,6 +6,7 @@
 #include <array>
 #include <chrono>
 #include <csignal>
+#include <stdexcept>
 #include <thread>
 
 #include "cacheprobe/analysis.hpp"
@@ -22,7 +23,7 @@ using namespace std::chrono_literals;
 // The headline figures that are measured under hard conditions must be those of a quiet, empty card.
 void expect_agreement(const Table& hard, const Table& quiet) {
   for (const char* cache : {"constant_l1", "l1", "read_only", "texture", "l2", "dram"}) {
-    for (const char* property : {".capacity", ".latency", ".line", ".sector", ".read_bandwidth"}) {
+    for (const char* property : {".capacity", ".latency", ".line", ".sector", ".read_bandwidth", ".lru"}) {
       const std::string name = std::string{cache} + property;
       const auto expected = quiet.value(name);
       const auto found = hard.value(name);
@@ -35,7 +36,21 @@ void expect_agreement(const Table& hard, const Table& quiet) {
 
 Table measure() { return analyse(probe(*open_gpu(0))); }
 
-// The other process of the test below.
+// Measures while a second process runs one of the disabled tests.
+Table measure_beside(const std::string& neighbour) {
+  std::array<std::string, 3> words{"/proc/self/exe", "--gtest_also_run_disabled_tests",
+                                   "--gtest_filter=Neighbour.DISABLED_" + neighbour};
+  std::array<char*, 4> arguments{words[0].data(), words[1].data(), words[2].data(), nullptr};
+  pid_t process = 0;
+  if (posix_spawn(&process, arguments[0], nullptr, nullptr, arguments.data(), environ) != 0)
+    throw std::runtime_error{"the neighbour did not start"};
+  std::this_thread::sleep_for(3s);
+  Table table = measure();
+  kill(process, SIGTERM);
+  waitpid(process, nullptr, 0);
+  return table;
+}
+
 TEST(Neighbour, DISABLED_StreamsForAWhile) {
   const auto gpu = open_gpu(0);
   const Trial streaming{.steps = {Stream{.size = gpu->memory(), .passes = 8}}};
@@ -44,35 +59,63 @@ TEST(Neighbour, DISABLED_StreamsForAWhile) {
   }
 }
 
+TEST(Neighbour, DISABLED_DrawsSixtyFramesASecond) {
+  const auto gpu = open_gpu(0);
+  const Trial frame{.steps = {Stream{.hint = Hint::store, .size = 16_MiB}}};
+  auto next = std::chrono::steady_clock::now();
+  for (const auto end = next + 60s; next < end; next += 16'667us) {
+    std::this_thread::sleep_until(next);
+    ASSERT_EQ(gpu->run({&frame, 1}).size(), 1);
+  }
+}
+
+TEST(HardConditions, AQuietCardGivesNoCautionAndNoLongLaunch) {
+  const cacheprobe::Run run = probe(*open_gpu(0));
+  const bool old_build = run.software.kernel_arch.size() == 5 && run.software.kernel_arch < "sm_80";
+  for (const ExperimentRecord& record : run.experiments) {
+    EXPECT_TRUE(record.reason.empty() || record.ending == Ending::unsupported) << record.name << ": " << record.reason;
+  }
+  EXPECT_TRUE(!old_build || run.find_experiment("persisting")->ending == Ending::unsupported);
+  EXPECT_GT(run.conditions.longest_launch_ms, 0);
+  EXPECT_LT(run.conditions.longest_launch_ms, 100);
+}
+
+TEST(HardConditions, BesideADisplayTheFiguresAreThoseOfAQuietCard) {
+  const Table quiet = measure();
+  const Table drawn = measure_beside("DrawsSixtyFramesASecond");
+  for (const char* name : {"l1.capacity", "l1.sector", "l2.capacity", "dram.read_bandwidth"})
+    EXPECT_TRUE(drawn.value(name)) << name << ": " << drawn.figures.at(name).reason;
+  expect_agreement(drawn, quiet);
+}
+
 TEST(HardConditions, ABusyNeighbourIsNoticedAndSpoilsNoMeasuredFigure) {
   const Table quiet = measure();
-  std::array<std::string, 3> words{"/proc/self/exe", "--gtest_also_run_disabled_tests", "--gtest_filter=Neighbour.*"};
-  std::array<char*, 4> arguments{words[0].data(), words[1].data(), words[2].data(), nullptr};
-  pid_t neighbour = 0;
-  ASSERT_EQ(posix_spawn(&neighbour, arguments[0], nullptr, nullptr, arguments.data(), environ), 0);
-  std::this_thread::sleep_for(3s);
-  const Table busy = measure();
-  kill(neighbour, SIGTERM);
-  waitpid(neighbour, nullptr, 0);
-
+  const Table busy = measure_beside("StreamsForAWhile");
   EXPECT_THAT(busy.conditions.warnings, testing::Contains(testing::HasSubstr("no result")));
   expect_agreement(busy, quiet);
+}
+
+cuda::Memory take_all_but(Bytes left) {
+  std::size_t free = 0;
+  std::size_t total = 0;
+  cuda::check(cudaMemGetInfo(&free, &total));
+  return cuda::allocate(Bytes{free} - left);
 }
 
 TEST(HardConditions, ACardWithLittleFreeMemoryIsStillMeasured) {
   const Table roomy = measure();
   for (const Bytes left : {512_MiB, 160_MiB}) {
-    std::size_t free = 0;
-    std::size_t total = 0;
-    cuda::check(cudaMemGetInfo(&free, &total));
-    const cuda::Memory taken = cuda::allocate(Bytes{free} - left);
+    const cuda::Memory taken = take_all_but(left);
     const cacheprobe::Run run = probe(*open_gpu(0));
     for (const ExperimentRecord& record : run.experiments) {
       EXPECT_NE(record.ending, Ending::failed) << record.name << ": " << record.reason;
-      EXPECT_TRUE(record.ending != Ending::skipped || !record.reason.empty());
+      if (record.ending != Ending::skipped) continue;
+      EXPECT_THAT(run.conditions.warnings, testing::Contains(testing::HasSubstr(record.name)));
     }
     const Table cramped = analyse(run);
     EXPECT_TRUE(cramped.value("l1.capacity"));
+    const bool room_for_l2 = run.conditions.gpu_memory >= 4 * run.device.l2_size;
+    EXPECT_TRUE(!room_for_l2 || (cramped.value("l2.capacity") && cramped.value("dram.latency")));
     expect_agreement(cramped, roomy);
   }
 }

@@ -36,5 +36,11 @@ TEST_F(Survival, ATableUnderAWindowOutlivesAPlainStream) {
   EXPECT_LT(after_stream(Hint::plain, true), 0.75 * evicted);
 }
 
+TEST_F(Survival, NothingPersistsIntoTheNextTrial) {
+  const double evicted = after_stream(Hint::plain, false);
+  EXPECT_LT(after_stream(Hint::plain, true), 0.75 * evicted);
+  EXPECT_GT(after_stream(Hint::plain, false), 0.95 * evicted);
+}
+
 }  // namespace
 }  // namespace cacheprobe

@@ -63,12 +63,29 @@ TEST_F(Trials, EverySmCanBeReachedSideBySide) {
 TEST_F(Trials, ALongWalkIsSplitIntoShortLaunches) {
   const Ring ring{.footprint = 2 * device().l2_size, .stride = 128_B};
   EXPECT_GT(latency({.steps = {Walk{Path::l2, ring, 600'000}}}), 100);
+  EXPECT_GT(gpu().health().longest_launch_ms, 1);
   EXPECT_LT(gpu().health().longest_launch_ms, 100);
 }
 
 TEST_F(Trials, KernelsFromSeveralModulesRunTogetherOrGiveUp) {
   const std::vector<BankWalk> walks(most_bank_walks, {device().sm_ids.front(), {.footprint = 4_KiB, .stride = 64_B}});
   EXPECT_GT(gpu().run_together(walks).value_or(Cycles{1e3}).count, 10);
+}
+
+TEST_F(Trials, ASmallBankWalkWaitsForWholeOnes) {
+  const int sm = device().sm_ids.front();
+  const BankWalk whole{sm, {.footprint = device().constant_bank, .stride = 64_B}};
+  if (!gpu().run_together(std::vector{whole, whole})) GTEST_SKIP() << "kernels do not run together here";
+  EXPECT_TRUE(gpu().run_together(std::vector{whole, BankWalk{sm, {.footprint = 256_B, .stride = 64_B}}}));
+}
+
+TEST_F(Trials, TheSetAsideIsPutBackAfterAGrantAndAfterLookUps) {
+  if (!device().no_set_aside_reason.empty()) GTEST_SKIP() << device().no_set_aside_reason;
+  EXPECT_EQ(gpu().granted_set_aside(device().max_set_aside), device().max_set_aside);
+  EXPECT_EQ(cuda::current_set_aside(), device().default_set_aside);
+  const Contender contender{.placement = Placement::persisting, .set_aside = device().max_set_aside};
+  EXPECT_EQ(gpu().time_lookups({.table = 64_KiB, .batches = 1024}, contender, 1).size(), 1);
+  EXPECT_EQ(cuda::current_set_aside(), device().default_set_aside);
 }
 
 TEST_F(Trials, TheSetAsideIsPutBackEvenAfterAnError) {

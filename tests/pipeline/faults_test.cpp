@@ -1,6 +1,6 @@
-// Busy, failing and small GPUs: a figure is right, or says why there is none.
+// Failing and small GPUs: a figure is right, or says why there is none.
 
-#include "tests/pipeline/pipeline.hpp"
+#include "tests/pipeline/faults.hpp"
 
 namespace cacheprobe::sim {
 namespace {
@@ -8,81 +8,9 @@ namespace {
 using testing::Contains;
 using testing::HasSubstr;
 
-const ProbeOptions core{.only = {"constant", "l1", "l2", "fills", "bandwidth"}};
-
-GpuModel with(const Faults& faults) {
-  GpuModel model = shape("four_sms");
-  model.faults = faults;
-  return model;
-}
-
-// The first call of an experiment in a run without faults.
-std::uint64_t first_call_of(const std::string& experiment) {
-  SimulatedGpu gpu(with({}));
-  ProbeOptions options = core;
-  std::uint64_t first = 0;
-  bool reached = false;
-  options.on_progress = [&](const ExperimentRecord& record, std::size_t, std::size_t) {
-    reached = record.name == experiment;
-    if (!reached) first = gpu.calls();
-  };
-  options.stop_requested = [&] { return reached; };
-  probe(gpu, options);
-  return first;
-}
-
-void expect_core_measured(const Table& table, const GpuModel& model) {
-  const auto truth = ground_truth(model);
-  for (const char* name :
-       {"constant_l1.capacity", "l1.capacity", "l2.capacity", "dram.latency", "dram.read_bandwidth"}) {
-    EXPECT_THAT(measured(table, name), close_to(truth.at(name))) << name;
-  }
-}
-
-TEST(Disturbance, InterruptedTrialsAreRepeatedAndOutliersIgnored) {
-  GpuModel model = with({.interrupted_share = 0.1});
-  model.noise.outliers = 0.05;
-  const cacheprobe::Run run = run_on(model, core);
-  EXPECT_FALSE(run.disturbed());
-  expect_core_measured(analyse(run), model);
-}
-
-TEST(Disturbance, AnExperimentThatANeighbourCutIntoIsRepeated) {
-  const GpuModel model = with({.neighbour = Neighbour{.during = {first_call_of("l2") + 1, 8}, .interrupted_share = 1}});
-  const cacheprobe::Run run = run_on(model, core);
-  EXPECT_FALSE(run.disturbed());
-  expect_core_measured(analyse(run), model);
-}
-
-TEST(Disturbance, ANeighbourThatStaysSpoilsOnlyWhatItTouched) {
-  const Neighbour unseen{.during = {first_call_of("bandwidth")}, .interrupted_share = 0, .seen_by_nvml = false};
-  const GpuModel model = with({.neighbour = unseen});
-  const cacheprobe::Run run = run_on(model, core);
-  const Table table = analyse(run);
-  EXPECT_TRUE(run.disturbed());
-  EXPECT_THAT(run.conditions.warnings, Contains(HasSubstr("bandwidth")));
-  EXPECT_THAT(table.figures.at("dram.read_bandwidth").reason, HasSubstr("disturbed"));
-  EXPECT_EQ(measured(table, "l1.line"), 128);
-  expect_nothing_wrong(table, model);
-}
-
-TEST(Disturbance, ABusyGpuGivesNoMeasuredFigure) {
-  const Table table = analyse(run_on(with({.neighbour = Neighbour{}}), {}));
-  EXPECT_THAT(table.conditions.warnings, Contains(HasSubstr("other process")));
-  for (const auto& [name, figure] : table.figures) EXPECT_NE(figure.status, Status::measured) << name;
-}
-
-TEST(Disturbance, ADriftingClockIsReportedAndTheResultsKept) {
-  const GpuModel model = with({.drift = ClockDrift{.loss_per_call = 0.002, .floor = 0.8}});
-  const Table table = analyse(run_on(model, {.only = {"constant", "l1", "l2"}}));
-  EXPECT_THAT(table.conditions.warnings, Contains(HasSubstr("clock drifted")));
-  EXPECT_THAT(measured(table, "l1.capacity"), close_to(model.l1.size()));
-  EXPECT_THAT(measured(table, "l2.capacity"), close_to(model.l2_size()));
-}
-
 TEST(NothingLost, AnErrorEndsOneExperimentAndNotTheRun) {
   const GpuModel model = with({.errors = Calls{first_call_of("l1") + 1, 1}});
-  const cacheprobe::Run run = run_on(model, core);
+  const cacheprobe::Run run = run_on(model, core());
   const Table table = analyse(run);
   EXPECT_EQ(run.find_experiment("l1")->ending, Ending::failed);
   EXPECT_THAT(table.figures.at("l1.capacity").reason, HasSubstr("fell off the bus"));
@@ -95,13 +23,32 @@ TEST(NothingLost, AGpuThatFailsAtAnyCallLeavesAPartialRunWithNothingWrong) {
   const std::uint64_t last = first_call_of("bandwidth");
   for (std::uint64_t call = 0; call <= last; call += last / 6) {
     const GpuModel model = with({.errors = Calls{call}});
-    const cacheprobe::Run run = run_on(model, core);
+    const cacheprobe::Run run = run_on(model, core());
     EXPECT_NE(run.experiments.back().ending, Ending::done) << call;
     EXPECT_GE(run.curves.size(), curves) << call;
     curves = run.curves.size();
     expect_nothing_wrong(analyse(run), model);
   }
   EXPECT_GT(curves, 8U);
+}
+
+TEST(NothingLost, TheWatchdogEndsTheRunWithItsCurvesAndTheCause) {
+  const Faults watchdog{.errors = Calls{first_call_of("l2") + 1, 1}, .error = Error::watchdog};
+  const cacheprobe::Run run = run_on(with(watchdog), core());
+  EXPECT_EQ(run.experiments.back().name, "l2");
+  EXPECT_EQ(run.experiments.back().ending, Ending::failed);
+  EXPECT_TRUE(run.conditions.partial);
+  EXPECT_THAT(run.conditions.warnings, Contains(HasSubstr("watchdog")));
+  EXPECT_EQ(measured(analyse(run), "l1.line"), 128);
+}
+
+TEST(NothingLost, CurvesFromBesideANeighbourGiveNoFigureEvenIfTheGpuIsThenLost) {
+  const Faults faults{.neighbour = Neighbour{.interrupted_share = 0},
+                      .errors = Calls{first_call_of("l1") - 1},
+                      .error = Error::watchdog};
+  const cacheprobe::Run run = run_on(with(faults), core());
+  ASSERT_NE(run.find_curve("constant.footprint"), nullptr);
+  EXPECT_EQ(status_of(analyse(run), "constant_l1.capacity"), Status::unresolved);
 }
 
 TEST(NothingLost, ARequestToStopKeepsEveryFinishedCurve) {
@@ -112,6 +59,14 @@ TEST(NothingLost, ARequestToStopKeepsEveryFinishedCurve) {
   EXPECT_TRUE(run.conditions.partial);
   EXPECT_EQ(run.experiments.back().ending, Ending::failed);
   EXPECT_EQ(measured(analyse(run), "constant_l1.capacity"), 2048);
+}
+
+TEST(SmallMemory, AFailedAllocationSkipsOneExperiment) {
+  const Faults full{.errors = Calls{first_call_of("l1") + 1, 1}, .error = Error::memory_full};
+  const cacheprobe::Run run = run_on(with(full), core());
+  EXPECT_EQ(run.find_experiment("l1")->ending, Ending::skipped);
+  EXPECT_THAT(run.conditions.warnings, Contains(HasSubstr("memory is full")));
+  EXPECT_EQ(measured(analyse(run), "l2.line"), 128);
 }
 
 TEST(SmallMemory, WhatFitsIsMeasuredAndTheRestIsNamed) {

@@ -50,6 +50,7 @@ TEST(Features, PersistenceHasNoVerdictIfItsControlIsNotEvicted) {
   model.l2.resists_streams = true;
   const Table table = table_of(model, {"persisting"});
   EXPECT_EQ(status_of(table, "persisting.max_retained"), Status::unresolved);
+  EXPECT_THAT(table.figures.at("persisting.max_retained").reason, HasSubstr("control was not evicted"));
 }
 
 }  // namespace

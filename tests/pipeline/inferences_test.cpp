@@ -105,6 +105,31 @@ TEST(Inference, Bandwidths) {
   }
 }
 
+TEST(Inference, ColdAndWarmReadsStandApart) {
+  const Table table = table_of(small(), {"first_touch"});
+  const auto truth = ground_truth(small());
+  EXPECT_THAT(measured(table, "first_touch.global.warm"), close_to(truth.at("l1.latency"), 0.06));
+  EXPECT_THAT(measured(table, "first_touch.global.after_launch"), close_to(truth.at("l2.latency"), 0.06));
+  EXPECT_THAT(measured(table, "first_touch.global.evicted"), close_to(truth.at("dram.latency"), 0.06));
+}
+
+TEST(Inference, WhatASetAsideProtectsAndLeaves) {
+  const GpuModel model = small();
+  const Table table = table_of(model, {"persisting", "set_aside_cost"});
+  const Bytes most = table.device.max_set_aside;
+  EXPECT_THAT(measured(table, "set_aside.largest.protected"), close_to(most, 0.06));
+  EXPECT_THAT(measured(table, "set_aside.largest.empty.l2_left"), close_to(model.l2.size(), 0.06));
+  EXPECT_THAT(measured(table, "set_aside.largest.full.l2_left"),
+              close_to((model.l2_size() - most) / model.l2_partitions, 0.06));
+}
+
+TEST(Inference, ALineIsDoubtedIfAStrideWasSlowerThanAnyMiss) {
+  cacheprobe::Run run = run_on(small(), {.only = {"l1"}});
+  Point& past_the_line = std::ranges::find(run.curves, "l1.line", &Curve::name)->series.at(0).points.at(3);
+  past_the_line.samples = {900, 901};
+  EXPECT_EQ(status_of(analyse(run), "l1.line"), Status::unresolved);
+}
+
 TEST(Inference, WhetherL1ResistsAStream) {
   GpuModel model = small();
   const Table resisting = table_of(model, {"streams"});

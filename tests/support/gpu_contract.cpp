@@ -30,7 +30,7 @@ struct StepCheck {
 
   void ring(Path path, const Ring& ring) const {
     const Device& device = contract->device;
-    const Bytes word = path == Path::constant || path == Path::shared ? 4_B : Ring::pointer_size;
+    const Bytes word = link_size(path);
     require(ring.footprint > 0_B && ring.stride > 0_B, "an empty ring");
     require(multiple_of(ring.stride, word) && multiple_of(ring.offset, word), "a misaligned ring");
     require(ring.order != Order::scattered || ring.stride >= Ring::pointer_size, "no room to scatter a node");
@@ -38,8 +38,11 @@ struct StepCheck {
       require(ring.end() <= device.constant_bank, "a ring past the constant bank");
     } else if (path == Path::shared) {
       require(ring.end() <= device.shared_per_block, "a ring past shared memory");
+    } else if (path == Path::texture_2d) {
+      require(ring.end() <= texture_2d_size, "a ring past the array");
     } else {
       require(ring.end() <= contract->memory, "a ring past memory()");
+      require(path != Path::texture || ring.end() <= most_linear_texture, "a ring past the texture");
     }
   }
 

@@ -82,11 +82,22 @@ struct ClockDrift {
   double floor = 0.4;  // of the peak clock
 };
 
+// It takes the GPU for a moment at every frame.
+struct Display {
+  double period_cycles = 33e6;
+  double frame_cycles = 6e5;
+};
+
+enum class Error : std::uint8_t { passing, watchdog, memory_full };
+
 struct Faults {
   double interrupted_share = 0;  // of trials, on an otherwise idle GPU
   std::optional<Neighbour> neighbour{};
   std::optional<ClockDrift> drift{};
   std::optional<Calls> errors{};  // these calls throw
+  Error error = Error::passing;
+  std::optional<Display> display{};
+  bool under_mps = false;
 };
 
 // Hopper-like by default, at about a tenth of the size.

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <stdexcept>
 
+#include "cacheprobe/errors.hpp"
 #include "tests/support/simulated_lookups.hpp"
 #include "tests/support/simulated_trial.hpp"
 #include "tests/support/simulated_walks.hpp"
@@ -40,7 +41,11 @@ const Neighbour* SimulatedGpu::busy_neighbour() const {
 void SimulatedGpu::begin_call() {
   const Faults& faults = model().faults;
   const std::uint64_t call = calls_++;
-  if (faults.errors && faults.errors->hold(call)) throw std::runtime_error("the simulated GPU fell off the bus");
+  if (faults.errors && faults.errors->hold(call)) {
+    if (faults.error == Error::watchdog) throw NoGpuError("the simulated watchdog stopped a kernel");
+    if (faults.error == Error::memory_full) throw GpuFullError("the simulated GPU's memory is full");
+    throw std::runtime_error("the simulated GPU fell off the bus");
+  }
   if (faults.drift && faults.drift->during.hold(call)) {
     clock_share_ = std::max(faults.drift->floor, clock_share_ * (1 - faults.drift->loss_per_call));
     hierarchy_.set_clock_share(clock_share_);
@@ -60,11 +65,24 @@ double SimulatedGpu::slowdown() {
 }
 
 Health SimulatedGpu::health() {
-  Health health{.sm_clock_mhz = hierarchy_.clock_mhz(), .longest_launch_ms = 1, .throttled = clock_share_ < 1};
+  Health health{.sm_clock_mhz = hierarchy_.clock_mhz(),
+                .longest_launch_ms = 1,
+                .throttled = clock_share_ < 1,
+                .shared_at_once = model().faults.under_mps};
   if (const Neighbour* neighbour = busy_neighbour()) health.stolen_share = neighbour->stolen_share;
   const std::optional<Neighbour>& neighbour = model().faults.neighbour;
   if (!neighbour || neighbour->seen_by_nvml) health.other_processes = neighbour && neighbour->during.hold(0) ? 1 : 0;
   return health;
+}
+
+void SimulatedGpu::draw_frames(const Display& display, const Trial& trial, TrialResult& result) {
+  for (std::size_t i = 0; i < trial.steps.size(); ++i) {
+    const auto* walk = std::get_if<Walk>(&trial.steps[i]);
+    Cycles& per_load = result.steps[i].per_load;
+    if (walk == nullptr || !dice_.chance(std::min(1.0, walk->loads * per_load.count / display.period_cycles))) continue;
+    per_load.count += display.frame_cycles / walk->loads;
+    result.grazed = true;
+  }
 }
 
 TrialResult SimulatedGpu::run_one(const Trial& trial, std::uint32_t sm) {
@@ -74,6 +92,7 @@ TrialResult SimulatedGpu::run_one(const Trial& trial, std::uint32_t sm) {
       .interrupted =
           dice_.chance(neighbour == nullptr ? model().faults.interrupted_share : neighbour->interrupted_share),
   };
+  if (const std::optional<Display>& display = model().faults.display) draw_frames(*display, trial, result);
   if (result.interrupted) hierarchy_.yield_to_neighbour();
   for (Timing& timing : result.steps) {
     const double lost = result.interrupted ? dice_.uniform(interruption_factor.low, interruption_factor.high) : 1;
@@ -112,7 +131,13 @@ std::vector<Nanoseconds> SimulatedGpu::time_lookups(const Lookups& lookups, cons
   contract_.check(lookups, contender);
   begin_call();
   std::vector<Nanoseconds> times(static_cast<std::size_t>(repeats), look_up(hierarchy_, lookups, contender));
-  for (Nanoseconds& time : times) time = slowdown() * time;
+  for (Nanoseconds& time : times) {
+    time = slowdown() * time;
+    const std::optional<Display>& display = model().faults.display;
+    const double ns_per_cycle = 1e3 / hierarchy_.clock_mhz();
+    if (display && dice_.chance(std::min(1.0, time.count / ns_per_cycle / display->period_cycles)))
+      time.count += display->frame_cycles * ns_per_cycle;
+  }
   return times;
 }
 

@@ -31,6 +31,7 @@ class SimulatedGpu final : public Gpu {
   void begin_call();
   double noise();
   double slowdown();
+  void draw_frames(const Display& display, const Trial& trial, TrialResult& result);
   TrialResult run_one(const Trial& trial, std::uint32_t sm);
 
   Hierarchy hierarchy_;

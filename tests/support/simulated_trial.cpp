@@ -14,7 +14,7 @@ class TrialSteps {
 
   // Links the ring if it is new.
   const Route& route(Path path, const Ring& ring) {
-    const Path space = is_global(path) ? Path::l2 : path;
+    const Path space = lies_in_global_memory(path) ? Path::l2 : path;
     const auto known = std::ranges::find_if(
         linked_, [&](const Linked& linked) { return linked.space == space && linked.ring == ring; });
     if (known != linked_.end()) return known->route;

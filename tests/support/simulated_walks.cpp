@@ -57,7 +57,7 @@ Route route_of(const Hierarchy& hierarchy, Path path, const Ring& ring) {
 }
 
 void link(Hierarchy& hierarchy, Path path, const Ring& ring, const Route& route) {
-  if (!is_global(path)) {
+  if (!lies_in_global_memory(path)) {
     hierarchy.upload(path, ring);
     return;
   }

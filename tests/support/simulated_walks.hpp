@@ -7,10 +7,6 @@
 
 namespace cacheprobe::sim {
 
-constexpr bool is_global(Path path) {
-  return path != Path::constant && path != Path::shared && path != Path::texture_2d;
-}
-
 // A ring's addresses in the order of a walk.
 using Route = std::vector<std::uint64_t>;
 

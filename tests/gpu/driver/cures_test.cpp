@@ -2,7 +2,7 @@
 
 #include "cacheprobe/errors.hpp"
 #include "probes/cuda/check.hpp"
-#include "probes/cuda/start_up.hpp"
+#include "probes/cuda/troubles.hpp"
 
 namespace cacheprobe::cuda {
 namespace {
@@ -20,6 +20,8 @@ TEST(Cures, AMachineThatCannotMeasureGetsItsCauseAndCure) {
   EXPECT_THAT([] { check(cudaErrorNoDevice); }, refused("no GPU", "CUDA_VISIBLE_DEVICES"));
   EXPECT_THAT([] { check(cudaErrorStubLibrary); }, refused("stub", "LD_LIBRARY_PATH"));
   EXPECT_THAT([] { check(cudaErrorSystemDriverMismatch); }, refused("differ", "reboot"));
+  EXPECT_THAT([] { check(cudaErrorMemoryAllocation); }, refused("full", "end other programs"));
+  EXPECT_THROW(check(cudaErrorMemoryAllocation), GpuFullError);
 }
 
 TEST(Cures, AnyOtherErrorNamesItsFileButNoFolder) {
@@ -34,6 +36,9 @@ TEST(Cures, NoDriverIsToldFromAnOldOne) {
 }
 
 TEST(Cures, AWrongArchNamesBothAndTheCommand) {
+  EXPECT_TRUE(is_wrong_arch(cudaErrorNoKernelImageForDevice));
+  EXPECT_TRUE(is_wrong_arch(cudaErrorUnsupportedPtxVersion));
+  EXPECT_FALSE(is_wrong_arch(cudaErrorMemoryAllocation));
   EXPECT_THAT(arch_trouble("sm_90", "sm_86"), AllOf(HasSubstr("ARCH=sm_90"), HasSubstr("make probe ARCH=sm_86")));
 }
 

@@ -2,6 +2,8 @@
 
 #include <gtest/gtest.h>
 
+#include "probes/cuda/short_launches.hpp"
+
 namespace cacheprobe::cuda {
 namespace {
 

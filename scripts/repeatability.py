@@ -1,0 +1,68 @@
+"""Usage: repeatability.py PROGRAM FOLDER
+
+Probes this GPU ten times into FOLDER, five of them in shuffled order, and prints how far the figures stray from their
+medians. Fails if a size strays by over 2%, a latency by over 3%, or a line, a sector or a count of ways or sets at all.
+"""
+
+import json
+import statistics
+import subprocess
+import sys
+from pathlib import Path
+from typing import Any
+
+RUNS = 10
+ALLOWED = {"sizes": 0.02, "latencies": 0.03, "lines, sectors, ways and sets": 0.0}
+GEOMETRY = (".line", ".sector", ".fetch", ".ways", ".sets")
+
+Figure = dict[str, Any]
+
+
+def probe(program: str, folder: Path, shuffled: bool) -> dict[str, Figure]:
+    command = [program, "probe", "--format", "json", "--out", str(folder)] + ["--shuffle"] * shuffled
+    result = subprocess.run(command, capture_output=True, text=True)
+    if result.returncode != 0:
+        sys.exit(result.stderr)
+    return json.loads(result.stdout)["figures"]
+
+
+def kind_of(name: str, figure: Figure) -> str:
+    if name.endswith(GEOMETRY):
+        return "lines, sectors, ways and sets"
+    # A difference of two latencies has the noise of both.
+    if figure["unit"] == "cycles" and not name.endswith(".miss_penalty") and ".cycles_per_" not in name:
+        return "latencies"
+    return {"bytes": "sizes", "GB/s": "bandwidths", "lookups/ns": "look-up rates"}.get(figure["unit"], "")
+
+
+def stray(name: str, figures: list[Figure]) -> float:
+    middle = statistics.median(figure["value"] for figure in figures)
+    # Its banks collide by chance, so it need only agree within its own wide interval.
+    if name == "constant_l15.capacity" and all(figure["low"] <= middle <= figure["high"] for figure in figures):
+        return 0.0
+    return max(abs(figure["value"] - middle) for figure in figures) / middle if middle else 0.0
+
+
+def main(program: str, folder: str) -> None:
+    tables = [probe(program, Path(folder, str(run)), run >= RUNS / 2) for run in range(RUNS)]
+    furthest: dict[str, tuple[float, str]] = {}
+    failures = []
+    for name in sorted(set().union(*tables)):
+        figures = [table.get(name, {"status": "absent"}) for table in tables]
+        statuses = {figure["status"] for figure in figures}
+        if len(statuses) > 1:
+            failures.append(f"{name} was {' and '.join(sorted(statuses))}")
+        elif statuses == {"measured"} and (kind := kind_of(name, figures[0])):
+            share = stray(name, figures)
+            furthest[kind] = max(furthest.get(kind, (0.0, "")), (share, name))
+            if share > ALLOWED.get(kind, share):
+                failures.append(f"{name} strayed by {share:.1%}")
+
+    for kind, (share, name) in sorted(furthest.items()):
+        print(f"{kind:<32}{share:>6.1%}  {name if share else ''}")
+    if failures:
+        sys.exit("\n".join(failures))
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
