@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <cmath>
 
 #include "cacheprobe/curve_file.hpp"
@@ -9,8 +10,14 @@ namespace {
 
 std::string bytes_text(double size) { return size_text(to_bytes(size)); }
 
+// A latency in seconds starts many places after the point, and still keeps three digits.
+std::string latency_text(double latency) {
+  if (latency >= 1 || latency <= 0) return number_text(latency, 1);
+  return number_text(latency, std::max(4, 2 - static_cast<int>(std::floor(std::log10(latency)))));
+}
+
 std::vector<Cell> level_row(double number, const Level& level, const std::string& unit) {
-  const std::string latency = number_text(level.latency, level.latency < 1 ? 4 : 1) + (unit.empty() ? "" : " " + unit);
+  const std::string latency = latency_text(level.latency) + (unit.empty() ? "" : " " + unit);
   std::vector<Cell> row{{number}, {rounded(level.latency), level.plateau ? latency : "at least " + latency}};
   if (level.edge) {
     const Edge& edge = *level.edge;

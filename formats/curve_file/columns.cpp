@@ -9,6 +9,7 @@
 #include "cacheprobe/sizes.hpp"
 #include "formats/curve_file/fault.hpp"
 #include "formats/curve_file/headings.hpp"
+#include "formats/curve_file/meanings.hpp"
 #include "formats/curve_file/shapes.hpp"
 
 namespace cacheprobe::curve_file {
@@ -151,6 +152,7 @@ Columns choose_columns(const Sheet& sheet, const CurveHints& hints) {
   if (columns.timed_loads) {
     sizes = {numeric[0]};
     latencies = {numeric[1]};
+    columns.from_mt4g = is_mt4g_shape(sheet, numeric[0]);
   }
   if (sizes.empty() && latencies.empty() && numeric.size() == 2) {
     if (const auto size = likelier_size(sheet, numeric[0], numeric[1])) sizes = {*size};
@@ -165,6 +167,11 @@ Columns choose_columns(const Sheet& sheet, const CurveHints& hints) {
   }
   std::erase(latencies, sizes[0]);
   if (latencies.size() != 1) refuse(sheet, columns, "latency", latencies);
+  if (hints.latency_column.empty() && names_a_spread(columns.headings[latencies[0]])) {
+    throw Fault(
+        sheet.body.front().line,
+        columns.describe(latencies[0]) + " is a spread; if a column holds a latency, name it with --latency-column");
+  }
 
   if (hints.size_column.empty() && hints.latency_column.empty() && look_swapped(sheet, sizes[0], latencies[0])) {
     refuse(sheet, columns, "size", {sizes[0], latencies[0]});

@@ -15,7 +15,8 @@ struct Columns {
   std::vector<std::string> headings{};
   std::size_t size = 0;
   std::size_t latency = 0;
-  bool timed_loads = false;  // every cell from `latency` on is one load's time
+  bool timed_loads = false;  // every cell from `latency` on is one load's time, or one repeat's
+  bool from_mt4g = false;    // so sizes are bytes, and times are cycles
   std::optional<std::size_t> series{};
 
   // "column 2 ('cycles')"

@@ -4,13 +4,13 @@
 
 #include "cacheprobe/errors.hpp"
 #include "cacheprobe/formats.hpp"
-#include "cacheprobe/sizes.hpp"
 #include "cacheprobe/text.hpp"
 #include "formats/curve_file/columns.hpp"
 #include "formats/curve_file/fault.hpp"
 #include "formats/curve_file/points.hpp"
 #include "formats/curve_file/records.hpp"
 #include "formats/curve_file/sheet.hpp"
+#include "formats/curve_file/size_units.hpp"
 
 namespace cacheprobe {
 namespace {
@@ -18,10 +18,7 @@ namespace {
 using curve_file::Fault;
 
 void check_hints(const CurveHints& hints) {
-  if (!hints.size_unit.empty() && !size_unit(hints.size_unit)) {
-    throw InputError(
-        fmt::format("--size-unit {} is no unit; use B, KiB, MiB or GiB", curve_file::excerpt(hints.size_unit)));
-  }
+  curve_file::hinted_size_unit(hints.size_unit);
   if (!hints.decimal.empty() && hints.decimal != "point" && hints.decimal != "comma") {
     throw InputError(
         fmt::format("--decimal {} is no decimal mark; use point or comma", curve_file::excerpt(hints.decimal)));

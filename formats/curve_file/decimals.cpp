@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "formats/curve_file/fault.hpp"
+#include "formats/curve_file/plausible.hpp"
 
 namespace cacheprobe::curve_file {
 namespace {
@@ -58,11 +59,10 @@ Mark keeping_sizes_in_order(Rows rows) {
 // Read the wrong way, "33.125" or "1,024" puts a latency a thousand times from the others, or from any cache's.
 Mark plausible_for_latencies(Rows rows) {
   constexpr double slowest_first_level = 1'000;
-  constexpr double widest_ratio = 200;
   return only_one([&](Mark mark) {
     const auto latency = [&](const Record& row) { return *(row.latency.*mark); };
     const auto [fastest, slowest] = std::ranges::minmax(rows, {}, latency);
-    return latency(fastest) < slowest_first_level && latency(slowest) < widest_ratio * latency(fastest);
+    return latency(fastest) < slowest_first_level && latency(slowest) < widest_latency_ratio * latency(fastest);
   });
 }
 

@@ -7,11 +7,12 @@
 #include <tuple>
 #include <utility>
 
-#include "cacheprobe/sizes.hpp"
 #include "cacheprobe/text.hpp"
 #include "formats/curve_file/decimals.hpp"
 #include "formats/curve_file/fault.hpp"
-#include "formats/curve_file/headings.hpp"
+#include "formats/curve_file/meanings.hpp"
+#include "formats/curve_file/plausible.hpp"
+#include "formats/curve_file/size_units.hpp"
 
 namespace cacheprobe::curve_file {
 namespace {
@@ -19,15 +20,6 @@ namespace {
 // Beyond these a figure is a slip, and arithmetic on it would overflow or lose whole bytes.
 constexpr Interval sizes_allowed{1, 0x1p53};
 constexpr Interval latencies_allowed{1e-12, 1e12};
-
-// Sweeps in KiB or MiB start lower than this, or end lower than this.
-constexpr double least_first_bytes = 128;
-constexpr double least_last_bytes = 2048;
-// In KiB this would be more memory than a sweep covers.
-constexpr double surely_bytes = 0x1p25;
-
-// No sweep takes a longer step from one size to the next.
-constexpr double widest_size_step = 64;
 
 // Repeats of one measurement agree far better than this.
 constexpr double widest_repeat_ratio = 1.5;
@@ -37,34 +29,6 @@ struct Measurement {
   double size = 0;
   double latency = 0;
 };
-
-// For sizes whose unit nothing states.
-void require_plainly_bytes(std::span<const Record> rows, Mark mark) {
-  const auto size = [&](const Record& row) { return *(row.size.*mark); };
-  const auto [smallest, largest] = std::ranges::minmax(rows, {}, size);
-  const bool whole = std::ranges::all_of(rows, [&](const Record& row) { return std::fmod(size(row), 1) == 0; });
-  const bool large = size(smallest) >= least_first_bytes && size(largest) >= least_last_bytes;
-  if (size(largest) >= surely_bytes || (whole && large)) return;
-  throw Fault(smallest.line,
-              fmt::format("sizes from {} to {} have no unit, and may not be bytes; give --size-unit B, KiB or MiB",
-                          size(smallest), size(largest)));
-}
-
-// "256, 512, 1K" starts in bytes; "256, 512, 1 MiB" does not.
-void require_bytes_among_units(std::span<const Record> rows, Mark mark) {
-  const Record* largest_bare = nullptr;
-  double smallest_other = sizes_allowed.high;
-  for (const Record& row : rows) {
-    const double size = *(row.size.*mark);
-    if (row.size.has_unit) {
-      smallest_other = std::min(smallest_other, size);
-    } else if (largest_bare == nullptr || size > *(largest_bare->size.*mark)) {
-      largest_bare = &row;
-    }
-  }
-  if (largest_bare == nullptr || smallest_other <= widest_size_step * *(largest_bare->size.*mark)) return;
-  throw Fault(largest_bare->line, "this size has no unit, though others have; give --size-unit B, KiB or MiB");
-}
 
 std::vector<Measurement> measurements(std::span<const Record> rows, Marks marks, Bytes unit) {
   std::vector<Measurement> measured;
@@ -91,6 +55,15 @@ bool repeats_disagree(const Series& series) {
   return 5 * std::ranges::count_if(series.points, disagree) > std::ssize(series.points);
 }
 
+// The time of a whole walk is too long for a load's, or grows with the size for ever.
+bool times_whole_walks(std::span<const Measurement> measured, const std::string& unit) {
+  std::vector<double> latencies;
+  latencies.reserve(measured.size());
+  for (const Measurement& one : measured) latencies.push_back(one.latency);
+  const double fast = quantile(latencies, 0.1);
+  return (!unit.empty() && fast > longest_latency) || quantile(latencies, 0.9) > widest_latency_ratio * fast;
+}
+
 Axis latency_axis(const std::string& unit) {
   if (unit == "cycles") return {.name = "latency", .unit = Unit::cycles};
   return {.name = unit.empty() ? "latency" : "latency (" + unit + ")"};
@@ -101,13 +74,12 @@ Axis latency_axis(const std::string& unit) {
 ImportedCurve gather_points(Records records, const Columns& columns, char delimiter, const CurveHints& hints) {
   if (records.rows.empty()) throw Fault(0, "no row has both a size and a latency; check the columns");
   const auto stated =
-      hints.size_unit.empty() ? size_unit_in(columns.headings[columns.size]) : size_unit(hints.size_unit);
+      hints.size_unit.empty() ? size_unit_in(columns.headings[columns.size]) : hinted_size_unit(hints.size_unit);
   const Bytes unit = stated.value_or(1_B);
   const bool in_cells = std::ranges::any_of(records.rows, [](const Record& row) { return row.size.has_unit; });
   const Marks marks = settle_marks(records.rows, delimiter, unit == 1_B && !in_cells, hints.decimal);
   const std::vector<Measurement> measured = measurements(records.rows, marks, unit);
-  if (!stated && in_cells) require_bytes_among_units(records.rows, marks.size);
-  if (!stated && !in_cells && !columns.timed_loads) require_plainly_bytes(records.rows, marks.size);
+  require_known_unit(records.rows, marks.size, columns, hints);
 
   ImportedCurve imported{.curve = {.name = "fit",
                                    .x = {.name = "footprint", .unit = Unit::bytes, .logarithmic = true},
@@ -129,6 +101,11 @@ ImportedCurve gather_points(Records records, const Columns& columns, char delimi
                   columns.describe(columns.latency), columns.timed_loads ? " on, averaged" : ""));
   if (names_a_stride(columns.headings[columns.size])) {
     imported.notes.emplace_back("warning: the sizes are strides, so the edges are not capacities");
+  }
+  if (times_whole_walks(measured, imported.latency_unit)) {
+    imported.notes.emplace_back(
+        "warning: these times look like those of whole walks; divide each by its number of loads, or name another "
+        "column with --latency-column");
   }
   if (std::ranges::any_of(imported.curve.series, repeats_disagree)) {
     imported.notes.emplace_back(

@@ -7,7 +7,7 @@
 #include "cacheprobe/escape.hpp"
 #include "cacheprobe/sizes.hpp"
 #include "formats/curve_file/fault.hpp"
-#include "formats/curve_file/headings.hpp"
+#include "formats/curve_file/meanings.hpp"
 
 namespace cacheprobe::curve_file {
 namespace {
@@ -25,11 +25,14 @@ Reading times(const Number& number, double multiple) {
   return {scale(number.with_point), scale(number.with_comma), !number.unit.empty()};
 }
 
-Reading size_in(const Row& row, std::size_t column) {
+Reading size_in(const Row& row, std::size_t column, bool counted) {
   const auto number = read_number(row.cell(column));
   const auto unit = !number || number->unit.empty() ? 1_B : size_unit(number->unit);
   if (!number || !unit) throw bad_cell(row, column, "size");
-  return times(*number, unit->as_double());
+  Reading size = times(*number, unit->as_double());
+  // Among counts, "2K" is 2,048 of them.
+  if (counted && number->unit.size() == 1 && *unit != 1_B) size.has_unit = false;
+  return size;
 }
 
 // `unit` is the column's so far; the first cell to name one sets it.
@@ -94,6 +97,7 @@ std::size_t series_of(const Row& row, const Columns& columns, std::vector<std::s
 Records read_records(std::string_view text, const Sheet& sheet, const Columns& columns) {
   Records records;
   LatencyUnit unit = latency_unit_in(columns.headings[columns.latency]).value_or(LatencyUnit{});
+  const bool counted = names_a_count(columns.headings[columns.size]);
   std::optional<Fault> footer;
   std::vector<std::size_t> unmeasured;
   RowReader reader{text, sheet.delimiter};
@@ -106,7 +110,7 @@ Records read_records(std::string_view text, const Sheet& sheet, const Columns& c
       continue;
     }
     if (footer) throw Fault(*footer);
-    const Reading size = size_in(*row, columns.size);
+    const Reading size = size_in(*row, columns.size, counted);
     if (is_missing(row->cell(columns.latency))) {
       unmeasured.push_back(row->line);
       continue;
@@ -115,7 +119,7 @@ Records read_records(std::string_view text, const Sheet& sheet, const Columns& c
     records.rows.push_back({row->line, series_of(*row, columns, records.series), size, latency});
   }
 
-  records.latency_unit = columns.timed_loads && unit.base.empty() ? "cycles" : unit.base;
+  records.latency_unit = columns.from_mt4g && unit.base.empty() ? "cycles" : unit.base;
   if (!unmeasured.empty()) {
     records.notes.push_back(
         fmt::format("left out rows with no latency: {}, from line {}", unmeasured.size(), unmeasured.front()));

@@ -8,18 +8,16 @@
 
 #include "cacheprobe/curve.hpp"
 #include "formats/curve_file/cells.hpp"
+#include "formats/curve_file/plausible.hpp"
 
 namespace cacheprobe::curve_file {
 namespace {
 
-// From the fastest cache to the slowest memory, latency grows less than this.
-constexpr double widest_latency_ratio = 200;
-
-// No load takes this many cycles or nanoseconds.
-constexpr double longest_latency = 10'000;
-
 // Fewer cells than this could as well be a size in other units, a stride and a latency.
 constexpr std::size_t fewest_timed_loads = 5;
+
+// MT4G times more loads than anyone takes repeats.
+constexpr std::size_t fewest_mt4g_loads = 20;
 
 // A column with fewer rows to a label holds remarks or time stamps.
 constexpr std::size_t fewest_rows_a_series = 3;
@@ -82,6 +80,15 @@ bool holds_timed_loads(const Sheet& sheet, std::size_t size) {
   };
   const std::vector<double> sizes = values_of(sheet, size);
   return std::ranges::min(sizes) < std::ranges::max(sizes) && std::ranges::any_of(sheet.body, alike);
+}
+
+bool is_mt4g_shape(const Sheet& sheet, std::size_t size) {
+  const auto whole = [](const Row& row) {
+    return std::ranges::all_of(row.cells,
+                               [](const auto& cell) { return std::fmod(value_of(cell).value_or(0), 1) == 0; });
+  };
+  return sheet.numeric.size() > size + fewest_mt4g_loads && std::ranges::all_of(sheet.body, whole) &&
+         std::ranges::min(values_of(sheet, size)) >= least_first_bytes;
 }
 
 bool same_sizes(const Sheet& sheet, std::size_t fine, std::size_t coarse, double ratio) {

@@ -61,6 +61,15 @@ const std::vector<Form> forms{
      "clock: 1700 1700 \n 9 1700 0.5 7.1 33.5 1 1 1\n 9 1700 2 7.2 34 1 1 1\n 9 1700 1024 99 1250.25 1 1 1\n"},
     {"TimedLoads",
      "512,900,33,34,33,34,33,34,33,34\n2048,34,34,34,34,34\n1048576,34.25,1554,1554,1554.5,1554.5,1600\n"},
+    {"PrefixApart", "Size (K bytes),ns\n0.5,33.5\n2,34\n1024,1250.25\n"},
+    {"PrefixApartInASecondRow", "Size,Latency\nkilo-bytes,ns\n0.5,33.5\n2,34\n1024,1250.25\n"},
+    {"AnotherSizeInTheHeading", "size at 4 MB pages (KiB),ns\n0.5,33.5\n2,34\n1024,1250.25\n"},
+    {"Floats", "size (floats),ns\n128,33.5\n512,34\n256K,1250.25\n", {.size_unit = "4B"}},
+    {"FloatsWithUnitsInCells", "float array size,ns\n512 B,33.5\n2 KiB,34\n1 MiB,1250.25\n"},
+    {"BytesBesideCounts",
+     "array size (ints),log2 size,bytes,ns\n128,9,512,33.5\n512,11,2048,34\n262144,20,1048576,1250.25\n"},
+    {"LogarithmicSteps", "log2 steps (bytes),ns\n512,33.5\n2048,34\n1048576,1250.25\n"},
+    {"SampleSize", "bytes,sample size,ns\n512,4096,33.5\n2048,4096,34\n1048576,4096,1250.25\n"},
     {"ColumnsByFlag", "a,b,c\n7,33.5,0.5\n7,34,2\n7,1250.25,1024\n", {"C", "2", "kb"}},
     {"FlagOverHeading", "size (MiB),latency\n0.5,33.5\n2,34\n1024,1250.25\n", {.size_unit = "KiB"}},
 };
@@ -82,6 +91,56 @@ INSTANTIATE_TEST_SUITE_P(CurveFile, CurveForms, testing::ValuesIn(forms),
 
 std::vector<Point> points_of(std::string_view text, const CurveHints& hints = {}) {
   return parse_curve(text, "curve.csv", hints).curve.series.at(0).points;
+}
+
+std::string repeated(std::string_view text, std::size_t times) {
+  std::string all;
+  for (; times > 0; --times) all += text;
+  return all;
+}
+
+TEST(CurveFile, TakesTheLikelierOfTwoLatencies) {
+  const std::vector<std::pair<std::string, std::vector<std::string>>> rivals{
+      {"cycles",
+       {"latency variance", "latency_var", "latencyStdErr", "Latency standard deviation (cycles)", "latency_ci95",
+        "latency IQR", "latency MAD", "latency jitter", "latency_p90", "maximum latency"}},
+      {"mean", {"\u00b1 (ns)", "sem (cycles)", "min latency", "time (ms)"}},
+      {"min latency (cycles)", {"time (ms)", "mean time (us)", "time (s)", "total cycles", "elapsed (ns)"}},
+      {"min (ns)", {"time (ms)"}},
+      {"time (ns)", {"min (ns)", "time (ms)"}},
+  };
+  for (const auto& [latency, others] : rivals) {
+    for (const std::string& other : others) {
+      const std::string text = std::string{"bytes,"}.append(other).append(",").append(latency).append("\n512,2,30\n");
+      EXPECT_EQ(points_of(text), (std::vector<Point>{{512, {30}}})) << text;
+    }
+  }
+}
+
+TEST(CurveFile, CountsNeedTheSizeOfOne) {
+  for (const std::string heading :
+       {"size (floats)", "elements", "array length", "size (K words)", "size (uint32)", "size (4 KiB pages)",
+        "size (32B)", "bytes / 1024", "bytes (x1000)", "size (bits)"}) {
+    const std::string text = heading + ",cycles\n256,30\n4096,30\n";
+    EXPECT_THAT([&] { points_of(text); }, testing::ThrowsMessage<InputError>(HasSubstr("--size-unit 4B"))) << heading;
+    EXPECT_EQ(points_of(text, {.size_unit = "8"})[0].x, 2048) << heading;
+  }
+}
+
+TEST(CurveFile, RepeatsInARowAreNotMt4gsBytesAndCycles) {
+  for (const char* text :
+       {"1,15.0,15.1,15.2,15.3,15.4\n2,15.0,15.1,15.2,15.3,15.4\n", "128,15,15,15,15,15\n256,15,15,15,15,15\n"}) {
+    EXPECT_THAT([&] { points_of(text); }, testing::ThrowsMessage<InputError>(HasSubstr("give --size-unit")));
+    EXPECT_EQ(parse_curve(text, "", {.size_unit = "KiB"}).latency_unit, "");
+  }
+  const std::string loads = repeated(",38", 24) + "\n";
+  EXPECT_EQ(parse_curve("1024" + loads + "1536" + loads, "").latency_unit, "cycles");
+}
+
+TEST(CurveFile, DoubtsTheTimesOfWholeWalks) {
+  for (const char* text : {"KiB,time (ms)\n1,7\n2,7\n", "KiB,time\n1,3\n2,6\n1024,3072\n2048,6144\n"}) {
+    EXPECT_THAT(parse_curve(text, "").notes, Contains(HasSubstr("whole walks"))) << text;
+  }
 }
 
 TEST(CurveFile, RowsOfOneSizeAreItsRepeats) {
@@ -130,12 +189,6 @@ TEST(CurveFile, SaysWhatItLeftOutOrDoubts) {
   }
 }
 
-std::string repeated(std::string_view text, std::size_t times) {
-  std::string all;
-  for (; times > 0; --times) all += text;
-  return all;
-}
-
 TEST(CurveFile, AFaultNamesTheFileTheLineAndTheCause) {
   const std::string head = "bytes,cycles\n512,33\n";
   const std::vector<Form> faults{
@@ -168,6 +221,11 @@ TEST(CurveFile, AFaultNamesTheFileTheLineAndTheCause) {
       {"--size-column 'depth' matches no column", head, {.size_column = "depth"}},
       {"name the same column", head, {"2", "cycles"}},
       {"--size-unit 'miles'", head, {.size_unit = "miles"}},
+      {"--size-unit '0B'", head, {.size_unit = "0B"}},
+      {"line 2: column 1 ('log2(bytes)') holds logarithms; add a column", "log2(bytes),cycles\n10,30\n11,30\n"},
+      {"holds logarithms", "size (2^n),cycles\n10,30\n11,30\n", {.size_unit = "B"}},
+      {"column 2 ('latency variance') is a spread", "bytes,latency variance\n512,2\n"},
+      {"name it with --latency-column", "bytes,min latency (ns),time (ns)\n512,30,3000\n"},
       {"--decimal 'dot'", head, {.decimal = "dot"}},
       {"line 1000001: more than 1000000 lines", repeated("1,2\n", most_curve_lines + 1)},
       {"line 1: more than 100000 columns", repeated("1,", most_curve_columns + 1)},
@@ -182,6 +240,11 @@ TEST(CurveFile, RefusesTooManySeries) {
   for (std::size_t i = 0; i <= most_curve_series; ++i) text += "512,33,s" + std::to_string(i) + "\n";
   EXPECT_THAT([&] { points_of(text); },
               testing::ThrowsMessage<InputError>(HasSubstr("line 102: more than 100 series")));
+}
+
+TEST(LevelGrid, ALatencyInSecondsKeepsItsDigits) {
+  const std::vector<std::vector<Level>> levels{{{.latency = 3.25e-8}}};
+  EXPECT_THAT(render(level_grid({}, levels), Format::text), HasSubstr(" 0.0000000325 "));
 }
 
 TEST(LevelGrid, HasARowForEachLevelOfEachSeries) {

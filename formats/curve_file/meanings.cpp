@@ -1,0 +1,170 @@
+#include "formats/curve_file/meanings.hpp"
+
+#include <algorithm>
+#include <initializer_list>
+#include <string>
+#include <vector>
+
+#include "cacheprobe/escape.hpp"
+#include "cacheprobe/sizes.hpp"
+
+namespace cacheprobe::curve_file {
+namespace {
+
+using Texts = std::vector<std::string>;
+
+constexpr const char* digits = "0123456789";
+
+bool is_lower(char letter) { return letter >= 'a' && letter <= 'z'; }
+
+// "arraySizeKiB (1)" is array, size, kib and 1.
+Texts words_of(std::string_view heading) {
+  Texts words{""};
+  for (std::size_t i = 0; i < heading.size(); ++i) {
+    const char letter = heading[i];
+    const bool in_word = is_alphanumeric(letter);
+    const bool hump = letter >= 'A' && letter <= 'Z' && i > 0 && is_lower(heading[i - 1]) && !size_unit(words.back());
+    if ((!in_word || hump) && !words.back().empty()) words.emplace_back();
+    if (heading.substr(i).starts_with("\u00b5s") || heading.substr(i).starts_with("\u03bcs")) words.emplace_back("us");
+    if (in_word) words.back() += lower_case({&letter, 1});
+  }
+  if (words.back().empty()) words.pop_back();
+  return words;
+}
+
+bool has_any(const Texts& words, std::initializer_list<std::string_view> wanted) {
+  return std::ranges::find_first_of(words, wanted) != words.end();
+}
+
+// "ci95" is ci, and "float32" is float.
+Texts stems_of(std::string_view heading) {
+  Texts words = words_of(heading);
+  for (std::string& word : words) word.erase(word.find_last_not_of(digits) + 1);
+  return words;
+}
+
+struct UnitMention {
+  Bytes unit{};
+  bool numbered = false;  // "4 KiB" or "4K" is the size of something, and not the column's unit
+};
+
+std::vector<UnitMention> size_units_in(const Texts& words) {
+  std::vector<UnitMention> mentions;
+  for (std::size_t i = 0; i < words.size(); ++i) {
+    const std::size_t figures = std::min(words[i].find_first_not_of(digits), words[i].size());
+    const bool follows_number = i > 0 && words[i - 1].find_first_not_of(digits) == std::string::npos;
+    const std::string number = figures == 0 && follows_number ? words[i - 1] : words[i].substr(0, figures);
+    std::string name = words[i].substr(figures);
+    if (!name.empty() && i + 1 < words.size() && size_unit(name + words[i + 1])) name += words[++i];  // "K bytes"
+    // One letter is a unit only at the end of a longer heading: "size (K)", but neither "k" nor "m array".
+    if (name.size() == 1 && number.empty() && (words.size() == 1 || i + 1 < words.size())) continue;
+    if (const auto unit = size_unit(name)) mentions.push_back({*unit, !number.empty() && number != "1"});
+  }
+  return mentions;
+}
+
+// "bytes / 1024", "bytes (x1000)".
+bool is_scaled(std::string_view heading) {
+  const std::size_t slash = heading.find('/');
+  const bool divided = slash != std::string_view::npos && trimmed(heading.substr(slash + 1)).find_first_of(digits) == 0;
+  return divided || has_any(words_of(heading), {"x1000", "x1024", "1000s", "thousands", "millions"});
+}
+
+bool names_an_extreme(const Texts& words) {
+  return has_any(words, {"min", "minimum", "max", "maximum", "best", "worst", "fastest", "slowest", "low", "high"}) ||
+         has_any(words, {"lower", "upper", "q1", "q3", "p1", "p5", "p05", "p10", "p25", "p75", "p90", "p95", "p99"});
+}
+
+}  // namespace
+
+bool names_a_rate(std::string_view heading) {
+  const Texts words = words_of(heading);
+  return has_any(words, {"bandwidth", "throughput", "gbps"}) || (size_unit_in(heading) && has_any(words, {"s", "sec"}));
+}
+
+bool names_a_spread(std::string_view heading) {
+  const Texts stems = stems_of(heading);
+  const auto opens_with = [&](std::string_view sign) { return heading.starts_with(sign); };
+  return has_any(stems, {"var", "variance", "variation", "std", "stdev", "stddev", "sd", "dev", "deviation"}) ||
+         has_any(stems, {"sigma", "rsd", "cv", "cov", "err", "error", "stderr", "se", "sem", "ci", "confidence"}) ||
+         has_any(stems, {"iqr", "mad", "range", "spread", "jitter", "noise", "uncertainty", "margin"}) ||
+         std::ranges::any_of(std::initializer_list<std::string_view>{"\u00b1", "+/-", "+-", "\u03c3"}, opens_with);
+}
+
+bool names_a_stride(std::string_view heading) { return has_any(words_of(heading), {"stride"}); }
+
+bool names_a_count(std::string_view heading) {
+  if (is_scaled(heading)) return true;
+  if (size_unit_in(heading)) return false;
+  const Texts stems = stems_of(heading);
+  return has_any(stems, {"elements", "elems", "elts", "entries", "items", "nodes", "pointers", "count", "length"}) ||
+         has_any(stems, {"float", "floats", "fp", "double", "doubles", "int", "ints", "uint", "uints", "integers"}) ||
+         has_any(stems, {"longs", "words", "dwords", "qwords", "bits", "kbit", "kbits", "mbit", "mbits"}) ||
+         has_any(stems, {"lines", "cachelines", "sectors", "blocks", "pages"}) ||
+         (!size_units_in(words_of(heading)).empty() && !names_a_stride(heading));
+}
+
+bool names_a_logarithm(std::string_view heading) {
+  const Texts stems = stems_of(heading);
+  if (has_any(stems, {"scale", "spaced", "axis"})) return false;
+  return has_any(stems, {"log", "logsize", "lg", "ln", "exp", "exponent", "pow", "power", "shift"}) ||
+         heading.find("2^") != std::string_view::npos;
+}
+
+int size_rank(std::string_view heading) {
+  const Texts words = words_of(heading);
+  if (has_any(words, {"latency"}) || names_a_rate(heading) || latency_unit_in(heading)) return 0;
+  const bool has_unit = size_unit_in(heading).has_value();
+  if (has_any(words, {"stride", "line", "block", "page", "step", "element", "carveout", "sample", "batch", "warp"})) {
+    return has_unit ? 1 : 0;
+  }
+  const bool named =
+      has_any(words, {"size", "sizes", "footprint", "working", "workingset", "array", "buffer", "region"});
+  if (!named && !has_unit) return 0;
+  if (names_a_count(heading) || names_a_logarithm(heading)) return 2;
+  return named ? 4 : 3;
+}
+
+int latency_rank(std::string_view heading) {
+  const Texts words = words_of(heading);
+  const auto unit = latency_unit_in(heading);
+  const bool named = has_any(words, {"latency", "latencies", "lat"});
+  const bool typical = has_any(words, {"median", "mean", "avg", "average", "p50"});
+  const bool timed = has_any(words, {"time"});
+  if (size_rank(heading) > 0 || names_a_rate(heading) || names_a_spread(heading)) return 0;
+  if (!named && !unit && !typical && !timed) return 0;
+
+  // From what may be a whole walk's time, through the extremes of a load's, to a load's usual time.
+  const bool fine = unit && unit->multiple <= 1;
+  const bool in_milliseconds = unit && unit->multiple >= 1e6;
+  const bool of_a_load = named || fine || (typical && !timed && !in_milliseconds);
+  const bool extreme = names_an_extreme(words);
+  if (has_any(words, {"total", "sum", "elapsed", "wall"}) || (extreme && !of_a_load)) return 1;
+  if (!of_a_load) return typical ? 3 : 2;
+  if (extreme) return named ? 5 : 4;
+  // Nothing says whether "time (ns)" is a load's or a walk's, so it ties with "min latency", and the user is asked.
+  if (timed && !named && !typical && unit && unit->base != "cycles") return 5;
+  const int by_unit = !unit ? 0 : static_cast<int>(unit->base == "cycles") + static_cast<int>(unit->multiple == 1);
+  return 6 + (named ? 8 : 0) + (2 * by_unit) + (typical ? 1 : 0);
+}
+
+bool is_only_a_unit(std::string_view heading) {
+  const Texts words = words_of(heading.substr(0, longest_heading));
+  if (words.size() == 2) return size_unit(words[0] + words[1]).has_value();
+  return words.size() == 1 && is_unit(words[0]);
+}
+
+std::optional<Bytes> size_unit_in(std::string_view heading) {
+  const std::vector<UnitMention> mentions = size_units_in(words_of(heading));
+  const auto own = std::ranges::find(mentions, false, &UnitMention::numbered);
+  return own == mentions.end() ? std::nullopt : std::optional{own->unit};
+}
+
+std::optional<LatencyUnit> latency_unit_in(std::string_view heading) {
+  for (const std::string& word : words_of(heading)) {
+    if (const auto unit = latency_unit(word)) return unit;
+  }
+  return std::nullopt;
+}
+
+}  // namespace cacheprobe::curve_file
