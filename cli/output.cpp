@@ -20,6 +20,16 @@ void tell(std::string_view line) {
   static_cast<void>(std::fputs((printable(line) + '\n').c_str(), stderr));
 }
 
+bool attempt(const std::function<void()>& work, const std::string& subject) {
+  try {
+    work();
+    return true;
+  } catch (const std::exception& error) {
+    tell("cacheprobe: " + subject + error.what());
+    return false;
+  }
+}
+
 Option format_option(std::string& name) {
   return {
       .name = "--format", .value_name = "FORMAT", .help = "text (the default), json, csv or markdown", .target = &name};

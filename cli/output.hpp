@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <string>
 #include <string_view>
 
@@ -13,6 +14,9 @@ void print(std::string_view text);
 
 // One line of progress, warning or error, to stderr.
 void tell(std::string_view line);
+
+// Tells what `work` throws, after `subject`, and returns false: for a failure that must not end the command.
+bool attempt(const std::function<void()>& work, const std::string& subject = "");
 
 // The --format option of a command that prints results. `name` should start as "text".
 Option format_option(std::string& name);

@@ -1,7 +1,6 @@
 #include <fmt/chrono.h>
 
 #include <algorithm>
-#include <charconv>
 #include <chrono>
 #include <memory>
 #include <random>
@@ -12,7 +11,9 @@
 #include "cacheprobe/formats.hpp"
 #include "cacheprobe/probes.hpp"
 #include "cli/commands.hpp"
+#include "cli/earlier_run.hpp"
 #include "cli/interrupt.hpp"
+#include "cli/numbers.hpp"
 #include "cli/output.hpp"
 #include "cli/results.hpp"
 
@@ -44,12 +45,11 @@ std::vector<int> chosen_devices(const std::string& choice) {
     for (const GpuSummary& gpu : list_gpus()) indexes.push_back(gpu.index);
     return indexes;
   }
-  int index = 0;
-  const auto [end, error] = std::from_chars(choice.data(), std::to_address(choice.end()), index);
-  if (error != std::errc{} || end != std::to_address(choice.end()) || index < 0) {
+  const auto index = number_in<int>(choice);
+  if (!index || *index < 0) {
     throw InputError{"--device takes a GPU's number or 'all', not '" + choice + "'; `cacheprobe devices` lists them"};
   }
-  return {index};
+  return {*index};
 }
 
 // Each of several cards gets a folder of its own under --out.
@@ -66,13 +66,7 @@ void show_progress(const ExperimentRecord& record, std::size_t finished, std::si
   tell(fmt::format("[{:2}/{}] {:<18} {:5.2f} s{}", finished, total, record.name, record.seconds, outcome));
 }
 
-// Whether all that was asked for was measured, or cannot be on this card.
-bool went_well(const Run& run) {
-  return !interrupted() && std::ranges::all_of(run.experiments, [](const ExperimentRecord& record) {
-    return record.ending == Ending::done || record.ending == Ending::unsupported;
-  });
-}
-
+// Returns whether all that was asked for was measured and written.
 bool probe_device(const Arguments& arguments, int index, Clock::time_point start) {
   const std::time_t started = std::time(nullptr);
   auto gpu = open_gpu(index, arguments.options.thorough ? thorough_memory(index) : Bytes{});
@@ -82,14 +76,14 @@ bool probe_device(const Arguments& arguments, int index, Clock::time_point start
   run.conditions.started = fmt::format("{:%FT%TZ}", fmt::gmtime(started));
   run.conditions.seconds = std::chrono::duration<double>(Clock::now() - start).count();
   run = as_saved(std::move(run));
-  save_run(run, folder / "run.json");
+  save_over_earlier_run(run, folder);
   gpu.reset();
 
   const Table table = analyse(run);
-  write_outputs(run, table, folder);
-  print(summary_of(table, parse_format(arguments.format)));
+  const bool written = write_outputs(run, table, folder);
+  const bool printed = attempt([&] { print(summary_of(table, parse_format(arguments.format))); });
   tell("Results are in " + folder.string());
-  return went_well(run);
+  return written && printed && !interrupted() && std::ranges::all_of(run.experiments, &ExperimentRecord::settled);
 }
 
 int probe_devices(Arguments& arguments) {
@@ -103,14 +97,14 @@ int probe_devices(Arguments& arguments) {
   catch_interrupts();
   if (indexes.size() == 1) return probe_device(arguments, indexes[0], arguments.start) ? 0 : 1;
 
+  // A bad folder is the user's mistake, and no card's.
+  require_writable(arguments.out.empty() ? default_results : arguments.out);
   bool all_well = true;
   for (const int index : indexes) {
-    try {
-      all_well = !interrupted() && probe_device(arguments, index, Clock::now()) && all_well;
-    } catch (const NoGpuError& error) {
-      tell(fmt::format("cacheprobe: GPU {}: {}", index, error.what()));
-      all_well = false;
-    }
+    bool well = false;
+    attempt([&] { well = !interrupted() && probe_device(arguments, index, Clock::now()); },
+            fmt::format("GPU {}: ", index));
+    all_well = all_well && well;
   }
   return all_well ? 0 : 1;
 }

@@ -40,10 +40,10 @@ int write_report(const ReportOptions& options) {
   const fs::path folder = options.out.empty() ? new_results_folder(run.device) : fs::path(options.out);
   require_writable(folder);
   place_run(run, folder);
-  write_outputs(run, table, folder);
+  const bool written = write_outputs(run, table, folder);
   print(recorded_label(file, format) + summary_of(table, format));
-  tell(fmt::format("Tables, plots and report.html are in {}", folder.string()));
-  return 0;
+  tell(fmt::format("{} are in {}", written ? "Tables, plots and report.html" : "Results", folder.string()));
+  return written ? 0 : 1;
 }
 
 }  // namespace

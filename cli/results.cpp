@@ -2,6 +2,7 @@
 
 #include <fmt/chrono.h>
 
+#include <array>
 #include <ctime>
 
 #include "cacheprobe/catalogue.hpp"
@@ -14,6 +15,30 @@ namespace cacheprobe::cli {
 
 namespace fs = std::filesystem;
 
+namespace {
+
+// The plots that bear no curve's name.
+constexpr std::array summary_plots{"overview", "strides", "carveouts", "l2.map"};
+
+fs::path curve_file(const fs::path& folder, const Curve& curve) { return folder / "curves" / (curve.name + ".csv"); }
+fs::path plots_folder(const fs::path& folder) { return folder / "plots"; }
+
+void write_documents(const Run& run, const Table& table, const fs::path& folder) {
+  write_files(table_files(table), folder);
+  for (const Curve& curve : run.curves) write_file(curve_file(folder, curve), curve_csv(curve));
+  const std::vector<Answer> answers = explain(table);
+  write_file(folder / "answers.md",
+             "# Answers for the " + markdown_text(gpu_text(run.device)) + "\n\n" + render(answers, Format::markdown));
+  write_file(folder / "report.html", report_page(run, table, answers));
+}
+
+void draw_plots(const Run& run, const Table& table, const fs::path& folder) {
+  const Plotted plotted = write_plots(run, table, plots_folder(folder));
+  if (!plotted.advice.empty()) tell(plotted.advice);
+}
+
+}  // namespace
+
 fs::path new_results_folder(const Device& device, const fs::path& results) {
   require_writable(results);
   const std::string stem = fmt::format("{}-{:%Y%m%d-%H%M%S}", folder_name(device), fmt::gmtime(std::time(nullptr)));
@@ -24,16 +49,22 @@ fs::path new_results_folder(const Device& device, const fs::path& results) {
   return folder;
 }
 
-void write_outputs(const Run& run, const Table& table, const fs::path& folder) {
-  write_files(table_files(table), folder);
-  for (const Curve& curve : run.curves) write_file(folder / "curves" / (curve.name + ".csv"), curve_csv(curve));
-  const std::vector<Answer> answers = explain(table);
-  write_file(folder / "answers.md",
-             "# Answers for the " + markdown_text(gpu_text(run.device)) + "\n\n" + render(answers, Format::markdown));
-  write_file(folder / "report.html", report_page(run, table, answers));
-  // Last, so that a failing gnuplot costs nothing else.
-  const Plotted plotted = write_plots(run, table, folder / "plots");
-  if (!plotted.advice.empty()) tell(plotted.advice);
+bool write_outputs(const Run& run, const Table& table, const fs::path& folder) {
+  return attempt([&] {
+    write_documents(run, table, folder);
+    draw_plots(run, table, folder);  // last, so that a failing gnuplot costs no other file
+  });
+}
+
+void remove_curves_and_plots(const Run& run, const fs::path& folder) {
+  std::vector<std::string> plots{summary_plots.begin(), summary_plots.end()};
+  for (const Curve& curve : run.curves) {
+    fs::remove(curve_file(folder, curve));
+    plots.push_back(curve.name);
+  }
+  for (const std::string& plot : plots) {
+    for (const char* extension : {".gp", ".svg", ".png"}) fs::remove(plots_folder(folder) / (plot + extension));
+  }
 }
 
 std::string summary_of(const Table& table, Format format) {

@@ -7,7 +7,6 @@
 #include "cacheprobe/catalogue.hpp"
 #include "cacheprobe/errors.hpp"
 #include "cacheprobe/formats.hpp"
-#include "cli/output.hpp"
 
 namespace cacheprobe::cli {
 namespace {
@@ -56,13 +55,6 @@ fs::path locate_run(const std::string& name) {
 bool is_recorded(const fs::path& file) {
   std::error_code absent;
   return fs::equivalent(fs::absolute(file).parent_path() / "..", recorded_folder(), absent);
-}
-
-Run resolve_run(const std::string& name) {
-  const fs::path file = locate_run(name);
-  Run run = load_run(file);
-  if (is_recorded(file)) tell(fmt::format("Using the recorded run of the {}.", run.device.name));
-  return run;
 }
 
 std::string recorded_label(const fs::path& file, Format format) {

@@ -4,7 +4,6 @@
 #include <string>
 
 #include "cacheprobe/grid.hpp"
-#include "cacheprobe/run.hpp"
 #include "cli/command.hpp"
 
 namespace cacheprobe::cli {
@@ -16,9 +15,6 @@ std::filesystem::path recorded_folder();
 std::filesystem::path locate_run(const std::string& name);
 
 bool is_recorded(const std::filesystem::path& file);
-
-// Loads RUN, and says on stderr if it is a recorded one.
-Run resolve_run(const std::string& name);
 
 // What heads the text or Markdown of a recorded run, so that nobody takes it for this machine's; else empty.
 std::string recorded_label(const std::filesystem::path& file, Format format);

@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <charconv>
 #include <memory>
 
 #include "cacheprobe/advice.hpp"
@@ -9,6 +8,7 @@
 #include "cacheprobe/names.hpp"
 #include "cacheprobe/sizes.hpp"
 #include "cli/commands.hpp"
+#include "cli/numbers.hpp"
 #include "cli/output.hpp"
 
 namespace cacheprobe::cli {
@@ -37,10 +37,8 @@ Bytes size_of(const std::string& flag, const std::string& text) {
 
 template <typename Number>
 Number number_of(const std::string& text, const std::string& expected) {
-  Number number{};
-  const auto [end, error] = std::from_chars(text.data(), std::to_address(text.end()), number);
-  if (error != std::errc{} || end != std::to_address(text.end())) throw InputError{expected + ", not '" + text + "'"};
-  return number;
+  if (const auto number = number_in<Number>(text)) return *number;
+  throw InputError{expected + ", not '" + text + "'"};
 }
 
 LookupOrder order_of(const std::string& name) {
@@ -71,7 +69,7 @@ Job job_of(const Arguments& arguments) {
 
 int try_placements(const Arguments& arguments) {
   const Format format = parse_format(arguments.format);
-  if (format == Format::header) throw InputError{"only `table` writes a header; use text, json, csv or markdown"};
+  render(std::span<const Grid>{}, format);  // refuses a format that is only for tables now, and not after the race
   if (arguments.device < 0) throw InputError{"--device takes a GPU's number; `cacheprobe devices` lists them"};
   const Job job = job_of(arguments);
   // The GPU is opened with a whole number of 2 MiB pages, rounded down.

@@ -26,6 +26,8 @@ struct ExperimentRecord {
   double seconds = 0;
   double sm_clock_mhz = 0;
 
+  // Whether it was measured, or cannot be on this card: another try would give no more.
+  [[nodiscard]] bool settled() const { return ending == Ending::done || ending == Ending::unsupported; }
   friend bool operator==(const ExperimentRecord&, const ExperimentRecord&) = default;
 };
 
