@@ -28,5 +28,16 @@ case $name in
     [[ ! -e $MACHINE/offline ]] || exit 100
     [[ " $* " != *" install "* ]] || : >"$MACHINE/missing-headers"
     ;;
+  srun)
+    while [[ $1 == --* ]]; do shift; done
+    status=0
+    for node in $(<"$MACHINE/nodes"); do SLURMD_NODENAME=$node "$@" || status=$?; done
+    exit "$status"
+    ;;
+  cacheprobe-portable)
+    [[ $1 == probe ]] || { [[ ! -e $MACHINE/outlier ]]; exit; }
+    [[ $SLURMD_NODENAME != down ]] || exit 3
+    mkdir -p "${*: -1}"/gpu-{0,1} && touch "${*: -1}"/gpu-{0,1}/run.json
+    ;;
   cacheprobe) [[ $1 == report ]] || exit "$(<"$MACHINE/cuda-status")" ;;
 esac
