@@ -33,7 +33,6 @@ present() {
     libclang-rt-22-dev) clang++-22 -x c++ - -fsanitize=address,fuzzer-no-link -o /dev/null <<<"int main() {}" ;;
     gnuplot-nox) command -v gnuplot ;;
     chromium-driver) command -v chromedriver ;;
-    dpkg-dev) command -v dpkg-shlibdeps ;;
     python3) command -v "${PYTHON:-python3}" ;;
     python3-*) "${PYTHON:-python3}" -c "import ${1#python3-}" ;;
     *) command -v "$1" || [[ $(dpkg-query -W -f '${db:Status-Status}' "$1") == installed ]] ;;

@@ -1,9 +1,4 @@
-SITE ?= results/site
-
-.PHONY: site test-browser
-
-site: $(CACHEPROBE) ## Render data/ as a static site under results/site, or SITE=
-	@$(CACHEPROBE) site --from data --out $(call quote,$(SITE))
+.PHONY: test-browser
 
 $(eval $(call program,sample-pages,tests/browser/sample_pages.cpp))
 
