@@ -1,13 +1,17 @@
 # Checks that build the project another way. Each has a folder of its own under $(BUILD).
 
-.PHONY: check-warnings check-sanitizers check-old-cards check-machine-code
+.PHONY: check-warnings check-gpu-tests check-sanitizers check-old-cards check-machine-code
 
 check-warnings: ## Build the program with warnings as errors
 	$(MAKE) BUILD=$(BUILD)/warnings WERROR=1
 
+packages.check-gpu-tests = $(packages.test-gpu)
+check-gpu-tests: $(BUILD)/test-gpu ## Build the tests that need a card, without running them
+
 SANITIZER_FLAGS := -O1 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS
 check-sanitizers: ## Run the host tests under AddressSanitizer and UBSan
 	$(MAKE) BUILD=$(BUILD)/sanitizers NVCC= CXXFLAGS='$(SANITIZER_FLAGS)' $(test_names)
+	$(if $(NVCC),$(MAKE) BUILD=$(BUILD)/sanitizers CXXFLAGS='$(SANITIZER_FLAGS)' test-driver)
 
 # Parts of a toolkit that this machine's may lack come from conda-forge.
 conda_packages.cuda-12 := cuda-nvcc-impl cuda-version=12.9

@@ -4,16 +4,20 @@ FUZZ_CXX ?= clang++-22
 FUZZ_SECONDS ?= 60
 fuzzers := size curve run
 FUZZERS ?= $(fuzzers)
-program_sources += $(fuzzers:%=tests/fuzz/%_fuzzer.cpp)
+program_sources += $(fuzzers:%=tests/fuzz/%_fuzzer.cpp) tests/fuzz/replay.cpp
+
+# In an ordinary build a fuzzer only replays its seeds, which shows that it still links and runs.
+fuzz_engine := $(if $(findstring fuzzer-no-link,$(CXXFLAGS)),-fsanitize=fuzzer)
+$(fuzzers:%=$(BUILD)/%-fuzzer): $(if $(fuzz_engine),,$(call objects,tests/fuzz/replay.cpp))
 
 $(BUILD)/size-fuzzer: $(call objects,tests/fuzz/size_fuzzer.cpp formats/sizes.cpp)
-	$(call link,-fsanitize=fuzzer)
+	$(call link,$(fuzz_engine))
 $(BUILD)/curve-fuzzer: $(call objects,tests/fuzz/curve_fuzzer.cpp analysis/fit/*.cpp formats/curve_file/*.cpp \
     formats/sizes.cpp formats/escape.cpp formats/files.cpp)
-	$(call link,-fsanitize=fuzzer -lfmt -lcsv)
+	$(call link,$(fuzz_engine) -lfmt -lcsv)
 $(BUILD)/run-fuzzer: $(call objects,tests/fuzz/run_fuzzer.cpp analysis/*.cpp analysis/*/*.cpp formats/*.cpp formats/*/*.cpp \
     plots/*.cpp plots/*/*.cpp)
-	$(call link,-fsanitize=fuzzer $(shared_libraries))
+	$(call link,$(fuzz_engine) $(shared_libraries))
 
 seeds.size := tests/fuzz/seeds/size
 seeds.curve := tests/fuzz/seeds/curve
@@ -28,3 +32,7 @@ fuzz: | setup ## Fuzz the readers of sizes, curves and runs (FUZZERS=), each for
 $(fuzzers:%=run-%-fuzzer): run-%-fuzzer: $(BUILD)/%-fuzzer
 	mkdir -p $(BUILD)/corpus/$*
 	$< -max_total_time=$(FUZZ_SECONDS) -timeout=10 -artifact_prefix=$(BUILD)/ $(BUILD)/corpus/$* $(seeds.$*)
+
+.PHONY: check-fuzzers
+check-fuzzers: $(fuzzers:%=$(BUILD)/%-fuzzer) ## Link the fuzzers without libFuzzer, and replay their seeds
+	$(foreach name,$(fuzzers),$(BUILD)/$(name)-fuzzer $(seeds.$(name));)
