@@ -73,16 +73,6 @@ std::string index_json(const TablesByGpu& tables) {
 
 }  // namespace
 
-void write_files(const Files& files, const fs::path& folder) {
-  for (const auto& [file, content] : files) write_file(folder / file, content);
-}
-
-Files table_files(const Table& table) {
-  return {{"table.json", render(table, Format::json)},
-          {"table.csv", render(table, Format::csv)},
-          {"table.md", render(table, Format::markdown)}};
-}
-
 std::vector<std::string> catalogue_gpus(const fs::path& catalogue) {
   std::vector<std::string> names;
   if (!fs::is_directory(catalogue)) return names;

@@ -9,6 +9,7 @@
 #include <random>
 #include <system_error>
 
+#include "cacheprobe/catalogue.hpp"
 #include "cacheprobe/errors.hpp"
 #include "cacheprobe/formats.hpp"
 #include "cacheprobe/text.hpp"
@@ -46,6 +47,10 @@ void write_file(const fs::path& file, std::string_view content) {
     throw std::runtime_error(
         fmt::format("cannot write {}: {}; make room, or choose another folder", file.string(), error.code().message()));
   }
+}
+
+void write_files(const Files& files, const fs::path& folder) {
+  for (const auto& [file, content] : files) write_file(folder / file, content);
 }
 
 std::string read_file(const fs::path& file, Bytes limit) {

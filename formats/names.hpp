@@ -4,20 +4,11 @@
 #include <string_view>
 
 #include "cacheprobe/grid.hpp"
-#include "cacheprobe/table.hpp"
+#include "cacheprobe/wording.hpp"
 
 namespace cacheprobe {
 
-// What files and flags call each enumerator, in the order of its declaration.
-constexpr auto names_of(Unit /*kind*/) {
-  return std::to_array<std::string_view>({"bytes", "cycles", "GB/s", "lookups/ns", "count", "share", "MHz"});
-}
-constexpr auto names_of(Status /*kind*/) {
-  return std::to_array<std::string_view>({"measured", "at_least", "reported", "unresolved", "unsupported"});
-}
-constexpr auto names_of(Ending /*kind*/) {
-  return std::to_array<std::string_view>({"done", "unsupported", "skipped", "disturbed", "failed"});
-}
+// What flags call each format, in the order of its declaration.
 constexpr auto names_of(Format /*kind*/) {
   return std::to_array<std::string_view>({"text", "json", "csv", "markdown", "header"});
 }

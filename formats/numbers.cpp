@@ -6,20 +6,11 @@
 #include <charconv>
 #include <cmath>
 
-#include "cacheprobe/formats.hpp"
-#include "cacheprobe/text.hpp"
-
 namespace cacheprobe {
 namespace {
 
 constexpr int kept_digits = 6;
 constexpr double least_without_decimals = 1e5;
-
-// About three digits: what a reader can use.
-std::string short_text(double value) {
-  const double size = std::abs(value);
-  return number_text(value, size >= 100 ? 0 : size >= 10 ? 1 : size >= 1 ? 2 : 3);
-}
 
 }  // namespace
 
@@ -38,29 +29,6 @@ Figure rounded(Figure figure) {
     *number = figure.unit == Unit::bytes ? std::round(*number) : rounded(*number);
   }
   return figure;
-}
-
-std::string quantity_text(double value, Unit unit) {
-  switch (unit) {
-    case Unit::bytes:
-      return (value < 0 ? "-" : "") + size_text(to_bytes(std::round(std::abs(value))));
-    case Unit::share:
-      return number_text(100 * value, 1) + "%";
-    case Unit::count:
-      return short_text(value);
-    default:
-      return fmt::format("{} {}", short_text(value), name_of(unit));
-  }
-}
-
-std::string figure_text(const Figure& figure) {
-  if (!figure.has_value()) return std::string(name_of(figure.status));
-  return (figure.status == Status::at_least ? "at least " : "") + quantity_text(figure.value, figure.unit);
-}
-
-std::string interval_text(const Figure& figure) {
-  if (figure.status != Status::measured) return "";
-  return quantity_text(figure.interval.low, figure.unit) + " to " + quantity_text(figure.interval.high, figure.unit);
 }
 
 }  // namespace cacheprobe

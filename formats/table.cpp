@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include "cacheprobe/catalogue.hpp"
 #include "cacheprobe/escape.hpp"
 #include "cacheprobe/formats.hpp"
 #include "formats/layout.hpp"
@@ -81,6 +82,12 @@ std::string render(const Table& table, Format format) {
   if (format == Format::json) return table_json(table).document();
   if (format == Format::header) return table_header(table);
   return render(figure_grid(table), format);
+}
+
+Files table_files(const Table& table) {
+  return {{"table.json", render(table, Format::json)},
+          {"table.csv", render(table, Format::csv)},
+          {"table.md", render(table, Format::markdown)}};
 }
 
 }  // namespace cacheprobe

@@ -9,10 +9,10 @@ program_sources += $(fuzzers:%=tests/fuzz/%_fuzzer.cpp)
 $(BUILD)/size-fuzzer: $(call objects,tests/fuzz/size_fuzzer.cpp formats/sizes.cpp)
 	$(call link,-fsanitize=fuzzer)
 $(BUILD)/curve-fuzzer: $(call objects,tests/fuzz/curve_fuzzer.cpp analysis/fit/*.cpp formats/curve_file/*.cpp \
-    formats/sizes.cpp formats/escape.cpp formats/files.cpp)
+    formats/sizes.cpp wording/escape.cpp formats/files.cpp)
 	$(call link,-fsanitize=fuzzer -lfmt -lcsv)
 $(BUILD)/run-fuzzer: $(call objects,tests/fuzz/run_fuzzer.cpp analysis/*.cpp analysis/*/*.cpp formats/*.cpp formats/*/*.cpp \
-    plots/*.cpp plots/*/*.cpp)
+    plots/*.cpp plots/*/*.cpp wording/*.cpp)
 	$(call link,-fsanitize=fuzzer $(shared_libraries))
 
 seeds.size := tests/fuzz/seeds/size

@@ -2,8 +2,8 @@
 
 #include <utility>
 
-#include "cacheprobe/formats.hpp"
 #include "cacheprobe/text.hpp"
+#include "cacheprobe/wording.hpp"
 #include "plots/html.hpp"
 
 namespace cacheprobe::plots {

@@ -3,7 +3,7 @@
 #include <optional>
 #include <utility>
 
-#include "cacheprobe/formats.hpp"
+#include "cacheprobe/wording.hpp"
 #include "plots/caches.hpp"
 #include "plots/charts.hpp"
 

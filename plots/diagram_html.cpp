@@ -2,7 +2,7 @@
 
 #include <initializer_list>
 
-#include "cacheprobe/formats.hpp"
+#include "cacheprobe/wording.hpp"
 #include "plots/caches.hpp"
 #include "plots/html.hpp"
 

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "cacheprobe/formats.hpp"
+#include "cacheprobe/wording.hpp"
 #include "plots/lettering.hpp"
 #include "plots/page_style.hpp"
 

@@ -4,7 +4,7 @@
 #include <array>
 #include <utility>
 
-#include "cacheprobe/formats.hpp"
+#include "cacheprobe/wording.hpp"
 #include "plots/caches.hpp"
 #include "plots/charts.hpp"
 

@@ -4,8 +4,8 @@
 #include <utility>
 
 #include "cacheprobe/escape.hpp"
-#include "cacheprobe/formats.hpp"
 #include "cacheprobe/text.hpp"
+#include "cacheprobe/wording.hpp"
 #include "plots/caches.hpp"
 #include "plots/charts.hpp"
 #include "plots/layout.hpp"

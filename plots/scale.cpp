@@ -4,7 +4,7 @@
 #include <cmath>
 #include <utility>
 
-#include "cacheprobe/formats.hpp"
+#include "cacheprobe/wording.hpp"
 #include "plots/lettering.hpp"
 
 namespace cacheprobe::plots {

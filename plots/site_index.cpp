@@ -3,8 +3,8 @@
 #include <array>
 
 #include "cacheprobe/escape.hpp"
-#include "cacheprobe/formats.hpp"
 #include "cacheprobe/plots.hpp"
+#include "cacheprobe/wording.hpp"
 #include "plots/html.hpp"
 
 namespace cacheprobe {

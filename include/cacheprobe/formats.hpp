@@ -10,6 +10,7 @@
 #include "cacheprobe/overview.hpp"
 #include "cacheprobe/run.hpp"
 #include "cacheprobe/table.hpp"
+#include "cacheprobe/wording.hpp"
 
 namespace cacheprobe {
 
@@ -50,23 +51,6 @@ Grid figure_grid(const Table& table);
 // A row for each point: "footprint_bytes,latency_cycles,min,max,repeats,series", then the category and the series'
 // parameters, if any. The second column is the median.
 std::string curve_csv(const Curve& curve);
-
-// As in JSON: "bytes", "GB/s", "at_least".
-std::string_view name_of(Unit unit);
-std::string_view name_of(Status status);
-std::string_view name_of(Ending ending);
-
-// For people: "241 KiB", "33.1 cycles", "97%".
-std::string quantity_text(double value, Unit unit);
-// "241 KiB", "at least 64 KiB", "unresolved".
-std::string figure_text(const Figure& figure);
-// "241 KiB to 242 KiB"; empty unless the figure was measured.
-std::string interval_text(const Figure& figure);
-
-// Its name, and that it is a MIG slice if it is.
-std::string gpu_text(const Device& device);
-// "2026-01-31".
-std::string date_text(const Conditions& conditions);
 
 // Lower-case letters, digits and hyphens, whatever the name holds: "nvidia-h100-80gb-hbm3".
 std::string slug(std::string_view name);

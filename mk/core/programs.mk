@@ -2,7 +2,7 @@ CACHEPROBE := $(BUILD)/cacheprobe
 LIBRARY := $(BUILD)/libcacheprobe.a
 cli_objects := $(call objects,cli/*.cpp)
 
-$(LIBRARY): $(call objects,probes/*.cpp $(foreach part,analysis formats plots,$(part)/*.cpp $(part)/*/*.cpp)) \
+$(LIBRARY): $(call objects,probes/*.cpp $(foreach part,wording analysis formats plots,$(part)/*.cpp $(part)/*/*.cpp)) \
     $(BUILD)/settings/link
 	$(archive)
 

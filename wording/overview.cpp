@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <set>
 
-#include "cacheprobe/formats.hpp"
 #include "cacheprobe/text.hpp"
-#include "formats/overview_notes.hpp"
+#include "cacheprobe/wording.hpp"
+#include "wording/overview_notes.hpp"
 
 namespace cacheprobe {
 namespace {

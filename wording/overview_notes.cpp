@@ -1,9 +1,9 @@
-#include "formats/overview_notes.hpp"
+#include "wording/overview_notes.hpp"
 
 #include <fmt/format.h>
 
-#include "cacheprobe/formats.hpp"
 #include "cacheprobe/text.hpp"
+#include "cacheprobe/wording.hpp"
 
 namespace cacheprobe {
 namespace {

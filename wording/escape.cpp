@@ -1,6 +1,5 @@
 #include "cacheprobe/escape.hpp"
 
-#include <csv.h>
 #include <fmt/core.h>
 
 namespace cacheprobe {
@@ -56,16 +55,6 @@ std::string markdown_text(std::string_view text) {
 }
 
 std::string url_path(std::string_view path) { return with_codes(path, "/._-", "%{:02X}"); }
-
-std::string csv_field(std::string_view text) {
-  std::string field = printable(text);
-  const std::size_t first = field.find_first_not_of(' ');
-  if (first != std::string::npos && is_one_of(field[first], "=+-@")) field.insert(field.begin(), '\'');
-  if (field.find_first_of(",;\"") == std::string::npos) return field;
-  std::string quoted(csv_write(nullptr, 0, field.data(), field.size()), '\0');
-  csv_write(quoted.data(), quoted.size(), field.data(), field.size());
-  return quoted;
-}
 
 std::string cpp_literal(std::string_view text) { return '"' + with_codes(text, " .,:;-_()'", "\\{:03o}") + '"'; }
 

@@ -1,0 +1,41 @@
+#pragma once
+
+// Figures and names as plain text for people, worded alike in tables, answers, plots and pages.
+
+#include <array>
+#include <string>
+#include <string_view>
+
+#include "cacheprobe/table.hpp"
+
+namespace cacheprobe {
+
+// What files and people call each enumerator, in the order of its declaration.
+constexpr auto names_of(Unit /*kind*/) {
+  return std::to_array<std::string_view>({"bytes", "cycles", "GB/s", "lookups/ns", "count", "share", "MHz"});
+}
+constexpr auto names_of(Status /*kind*/) {
+  return std::to_array<std::string_view>({"measured", "at_least", "reported", "unresolved", "unsupported"});
+}
+constexpr auto names_of(Ending /*kind*/) {
+  return std::to_array<std::string_view>({"done", "unsupported", "skipped", "disturbed", "failed"});
+}
+
+// As in JSON: "bytes", "GB/s", "at_least".
+std::string_view name_of(Unit unit);
+std::string_view name_of(Status status);
+std::string_view name_of(Ending ending);
+
+// For people: "241 KiB", "33.1 cycles", "97%".
+std::string quantity_text(double value, Unit unit);
+// "241 KiB", "at least 64 KiB", "unresolved".
+std::string figure_text(const Figure& figure);
+// "241 KiB to 242 KiB"; empty unless the figure was measured.
+std::string interval_text(const Figure& figure);
+
+// Its name, and that it is a MIG slice if it is.
+std::string gpu_text(const Device& device);
+// "2026-01-31".
+std::string date_text(const Conditions& conditions);
+
+}  // namespace cacheprobe
