@@ -1,12 +1,12 @@
 #include "analysis/analysers.hpp"
+#include "cacheprobe/names.hpp"
 #include "cacheprobe/text.hpp"
 
 namespace cacheprobe::analysis {
 
 void analyse_carveouts(Findings& findings) {
   for (const Bytes carveout : findings.device().carveouts) {
-    const std::string name = "l1.carveout_" + std::to_string(carveout / 1_KiB) + "KiB.capacity";
-    findings.infer(name, "l1.carveout", [&](const Curve& curve) {
+    findings.infer(carveout_figure(carveout), "l1.carveout", [&](const Curve& curve) {
       const Level first = find_levels(series_of(curve, size_text(carveout)).points).front();
       // If so little L1 is left that the sweep starts beyond it, the first plateau is the L2's.
       constexpr double l1_like = 1.25;

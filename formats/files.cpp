@@ -6,10 +6,10 @@
 #include <cstdio>
 #include <cstdlib>
 #include <memory>
-#include <random>
 #include <system_error>
 
 #include "cacheprobe/catalogue.hpp"
+#include "cacheprobe/draft.hpp"
 #include "cacheprobe/errors.hpp"
 #include "cacheprobe/formats.hpp"
 #include "cacheprobe/text.hpp"
@@ -34,9 +34,7 @@ void write_new_file(const fs::path& file, std::string_view content) {
 }  // namespace
 
 void write_file(const fs::path& file, std::string_view content) {
-  // A random name, because processes on several machines may share the folder.
-  std::random_device random;
-  const fs::path draft = file.parent_path() / fmt::format(".cacheprobe-{:08x}{:08x}.tmp", random(), random());
+  const fs::path draft = draft_of(file);
   try {
     if (file.has_parent_path()) fs::create_directories(file.parent_path());
     write_new_file(draft, content);

@@ -1,10 +1,8 @@
-#include <fmt/format.h>
-
 #include <optional>
 #include <utility>
 
+#include "cacheprobe/names.hpp"
 #include "cacheprobe/wording.hpp"
-#include "plots/caches.hpp"
 #include "plots/charts.hpp"
 
 namespace cacheprobe::plots {
@@ -17,8 +15,8 @@ struct Carveout {
 
 std::optional<Carveout> carveout_of(const Series& series, const Table& table) {
   const auto shared = series.parameters.find("carveout");
-  if (shared == series.parameters.end()) return std::nullopt;
-  const Figure* capacity = table.valued(fmt::format("l1.carveout_{:.0f}KiB.capacity", shared->second / 1024));
+  if (shared == series.parameters.end() || shared->second < 0) return std::nullopt;
+  const Figure* capacity = table.valued(carveout_figure(to_bytes(shared->second)));
   if (capacity == nullptr) return std::nullopt;
   return Carveout{.shared = shared->second, .capacity = capacity};
 }

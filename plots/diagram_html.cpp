@@ -3,7 +3,6 @@
 #include <initializer_list>
 
 #include "cacheprobe/wording.hpp"
-#include "plots/caches.hpp"
 #include "plots/html.hpp"
 
 namespace cacheprobe::plots {
@@ -37,10 +36,16 @@ class Diagram {
   }
 
   [[nodiscard]] std::string l2() const {
-    const Fact bandwidth{"l2.read_bandwidth", "reads "};
-    if (!table_->l2_is_partitioned()) return box("L2", "outer", {{"l2.capacity"}, {"l2.latency"}, bandwidth});
-    return box("L2, near partition", "outer", {{"l2.near_capacity"}, {"l2.latency"}}) + "<i></i>" +
-           box("L2, whole", "outer", {{"l2.capacity"}, {"l2.far_latency", "", " from the far partition"}, bandwidth});
+    std::string boxes;
+    for (const CacheLevel& level : l2_levels(*table_)) {
+      const bool beyond_near = !boxes.empty();
+      if (beyond_near) boxes += "<i></i>";
+      boxes += box(level.name, "outer",
+                   {{std::string(level.capacity)},
+                    {std::string(level.latency), "", beyond_near ? " from the far partition" : ""},
+                    {level.figure("read_bandwidth"), "reads "}});
+    }
+    return boxes;
   }
 
  private:

@@ -5,7 +5,6 @@
 #include <cmath>
 
 #include "cacheprobe/wording.hpp"
-#include "plots/caches.hpp"
 #include "plots/charts.hpp"
 
 namespace cacheprobe::plots {

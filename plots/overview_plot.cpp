@@ -5,13 +5,10 @@
 #include <utility>
 
 #include "cacheprobe/wording.hpp"
-#include "plots/caches.hpp"
 #include "plots/charts.hpp"
 
 namespace cacheprobe::plots {
 namespace {
-
-constexpr double loose_interval = 0.15;  // of a capacity: one less sure than this is not shown without its interval
 
 struct PathCurve {
   std::string_view curve{};
@@ -33,7 +30,7 @@ void label_level(Chart& chart, const Trace& trace, const CacheLevel& level, cons
   if (const Figure* capacity = table.valued(level.capacity)) {
     note.lines.front() += ": " + figure_text(*capacity);
     rule.to.x = note.anchor.x = std::max(capacity->value, rule.from.x);
-    if (capacity->interval.high - capacity->interval.low > loose_interval * capacity->value) {
+    if (is_loose(*capacity)) {
       note.lines.insert(note.lines.begin() + 1, fmt::format("({})", interval_text(*capacity)));
     }
   }

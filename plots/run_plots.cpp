@@ -6,7 +6,6 @@
 #include "cacheprobe/escape.hpp"
 #include "cacheprobe/text.hpp"
 #include "cacheprobe/wording.hpp"
-#include "plots/caches.hpp"
 #include "plots/charts.hpp"
 #include "plots/layout.hpp"
 

@@ -1,11 +1,11 @@
 #include <fmt/format.h>
 #include <gnuplot-iostream.h>
-#include <unistd.h>
 
 #include <locale>
 #include <stdexcept>
 #include <utility>
 
+#include "cacheprobe/draft.hpp"
 #include "plots/commands.hpp"
 #include "plots/gnuplot.hpp"
 
@@ -32,7 +32,7 @@ bool send(const Script& script, const std::filesystem::path& file) {
 std::filesystem::path write_script(const Plot& plot, const std::filesystem::path& folder) {
   std::filesystem::create_directories(folder);
   std::filesystem::path file = folder / (plot.name + ".gp");
-  const std::filesystem::path unfinished = folder / fmt::format(".{}.{}", plot.name, getpid());
+  const std::filesystem::path unfinished = draft_of(file);
   if (!send(script_for(plot), unfinished)) {
     std::filesystem::remove(unfinished);
     throw std::runtime_error(fmt::format("cannot write {}: check that the disk has room", file.string()));

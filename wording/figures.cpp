@@ -8,6 +8,8 @@
 namespace cacheprobe {
 namespace {
 
+constexpr double loose_interval = 0.1;  // of a value: a tile sized by one less sure than this may well not fit
+
 // About three digits: what a reader can use.
 std::string short_text(double value) {
   const double size = std::abs(value);
@@ -37,6 +39,11 @@ std::string figure_text(const Figure& figure) {
 std::string interval_text(const Figure& figure) {
   if (figure.status != Status::measured) return "";
   return quantity_text(figure.interval.low, figure.unit) + " to " + quantity_text(figure.interval.high, figure.unit);
+}
+
+bool is_loose(const Figure& figure) {
+  return figure.status == Status::measured &&
+         figure.interval.high - figure.interval.low > loose_interval * figure.value;
 }
 
 }  // namespace cacheprobe

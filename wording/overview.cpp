@@ -26,37 +26,32 @@ struct RowPlan {
   std::string bandwidth{};
 };
 
-RowPlan plan_for(std::string cache, const std::string& prefix) {
-  return {.cache = std::move(cache),
-          .usable = prefix + ".capacity",
-          .nominal = prefix + ".nominal_size",
-          .line = prefix + ".line",
-          .sector = prefix + ".sector",
-          .latency = prefix + ".latency",
-          .bandwidth = prefix + ".read_bandwidth"};
+RowPlan plan_for(const CacheLevel& level) {
+  RowPlan plan{.cache = std::string(level.name),
+               .usable = std::string(level.capacity),
+               .nominal = level.figure("nominal_size"),
+               .line = level.figure("line"),
+               .sector = level.figure("sector"),
+               .latency = std::string(level.latency),
+               .bandwidth = level.figure("read_bandwidth")};
+  if (level.prefix == "shared") {
+    plan.cache = "Shared";
+    plan.nominal = "device.shared_per_sm";
+  }
+  if (level.prefix == "dram") plan.nominal = "device.memory";
+  return plan;
 }
 
 bool is_doubted(const Figure& figure) { return figure.status == Status::measured && !figure.reason.empty(); }
 
 std::vector<RowPlan> plan_rows(const Table& table) {
-  std::vector<RowPlan> plans{plan_for("Constant L1", "constant_l1"),
-                             plan_for("Constant L1.5", "constant_l15"),
-                             plan_for("L1", "l1"),
-                             plan_for("Read-only", "read_only"),
-                             plan_for("Texture", "texture"),
-                             plan_for("Shared", "shared")};
-  plans.back().nominal = "device.shared_per_sm";
-  if (table.l2_is_partitioned()) {
-    plans.push_back({.cache = "L2, near", .usable = "l2.near_capacity", .latency = "l2.latency"});
-    plans.push_back(plan_for("L2, whole", "l2"));
-    plans.back().latency = "l2.far_latency";
-  } else {
-    plans.push_back(plan_for("L2", "l2"));
+  std::vector<RowPlan> plans;
+  for (const CacheLevel& level : cache_levels(table)) {
+    plans.push_back(plan_for(level));
+    if (level.prefix == "l2" && table.valued("l2.capacity_all_sms") != nullptr) {
+      plans.push_back({.cache = "L2, all SMs", .usable = "l2.capacity_all_sms"});
+    }
   }
-  if (table.valued("l2.capacity_all_sms") != nullptr)
-    plans.push_back({.cache = "L2, all SMs", .usable = "l2.capacity_all_sms"});
-  plans.push_back(plan_for("DRAM", "dram"));
-  plans.back().nominal = "device.memory";
   return plans;
 }
 

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "cacheprobe/names.hpp"
 #include "cacheprobe/text.hpp"
 #include "cacheprobe/wording.hpp"
 
@@ -29,8 +30,7 @@ std::string carveout_note(const Table& table) {
   if (carveouts.empty()) return "";
   std::vector<Phrase> phrases;
   for (const Bytes carveout : {carveouts.front(), carveouts.back()}) {
-    phrases.push_back(
-        {fmt::format("l1.carveout_{}KiB.capacity", carveout / 1_KiB), "{} beside " + size_text(carveout)});
+    phrases.push_back({carveout_figure(carveout), "{} beside " + size_text(carveout)});
     if (carveouts.size() == 1) break;
   }
   std::string note = sentence(table, "Carve-outs: L1 is ", phrases);
@@ -50,9 +50,8 @@ std::string persisting_note(const Table& table) {
 
 // Its edge is far less sharp than the others', which the table's one number would hide.
 std::string constant_l15_note(const Table& table) {
-  constexpr double loose = 0.1;
   const Figure* size = table.valued("constant_l15.capacity");
-  if (size == nullptr || size->interval.high - size->interval.low <= loose * size->value) return "";
+  if (size == nullptr || !is_loose(*size)) return "";
   return fmt::format("The constant L1.5's size is known only as {}.", interval_text(*size));
 }
 

@@ -1,4 +1,5 @@
 #include "analysis/answers/questions.hpp"
+#include "cacheprobe/names.hpp"
 
 namespace cacheprobe::analysis {
 namespace {
@@ -9,14 +10,13 @@ std::string beside_shared(Evidence& evidence) {
     return "L1 holds " + text(evidence["l1.capacity"]) +
            " whatever shared memory you use: on this GPU they are separate.";
   }
-  const auto name = [](Bytes carveout) { return "l1.carveout_" + std::to_string(carveout / 1_KiB) + "KiB.capacity"; };
-  const Figure most = evidence[name(carveouts.front())];
+  const Figure most = evidence[carveout_figure(carveouts.front())];
   Figure least = most;
   std::vector<std::string> given;
   std::vector<std::string> left;
   std::vector<std::string> unknown;
   for (const Bytes carveout : carveouts) {
-    const auto capacity = evidence.find(name(carveout));
+    const auto capacity = evidence.find(carveout_figure(carveout));
     (capacity ? given : unknown).push_back(std::to_string(carveout / 1_KiB));
     if (!capacity) continue;
     left.push_back(amount(Figure::reported(Unit::count, capacity->value / (1_KiB).as_double())));

@@ -47,6 +47,11 @@ inline std::string name_of(Hint hint) {
   return names.at(static_cast<std::size_t>(hint));
 }
 
+// The figure for the L1 that is left beside so much shared memory.
+inline std::string carveout_figure(Bytes carveout) {
+  return "l1.carveout_" + std::to_string(carveout / 1_KiB) + "KiB.capacity";
+}
+
 // Categories that stand for the two ends of a scale from "all hits" to "all misses".
 constexpr const char* all_hit = "undisturbed";
 constexpr const char* all_miss = "cold";

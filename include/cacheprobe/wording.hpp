@@ -5,6 +5,7 @@
 #include <array>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "cacheprobe/table.hpp"
 
@@ -33,9 +34,29 @@ std::string figure_text(const Figure& figure);
 // "241 KiB to 242 KiB"; empty unless the figure was measured.
 std::string interval_text(const Figure& figure);
 
+// Whether its interval is so wide that the value alone would mislead.
+bool is_loose(const Figure& figure);
+
 // Its name, and that it is a MIG slice if it is.
 std::string gpu_text(const Device& device);
 // "2026-01-31".
 std::string date_text(const Conditions& conditions);
+
+// A plateau of the hierarchy: the curve that shows it, and the figures that describe it, which may come from others.
+struct CacheLevel {
+  std::string_view name{};
+  std::string_view curve{};
+  std::string_view latency{};
+  std::string_view capacity{};
+  std::string_view prefix{};  // of its other figures, if it has any
+
+  // "l2.line" for "line"; empty if it has no prefix.
+  [[nodiscard]] std::string figure(std::string_view property) const;
+};
+
+// One, or where L2 is partitioned two: an SM's own part, and the whole.
+std::vector<CacheLevel> l2_levels(const Table& table);
+// From the SM outwards.
+std::vector<CacheLevel> cache_levels(const Table& table);
 
 }  // namespace cacheprobe

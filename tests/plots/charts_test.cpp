@@ -3,6 +3,7 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
+#include "cacheprobe/overview.hpp"
 #include "tests/plots/drawn_run.hpp"
 
 namespace cacheprobe::plots {
@@ -58,6 +59,9 @@ TEST(Overview, GivesALooseCapacityWithItsInterval) {
   const Chart chart = chart_named(drawn, "overview");
   EXPECT_THAT(chart.notes.at(1).lines, ElementsAre("Constant L1.5: 128 KiB", "(96 KiB to 144 KiB)", "90 cycles"));
   EXPECT_EQ(chart.notes.at(1).anchor.x, 131072);
+  drawn.table.figures["constant_l15.capacity"].interval = {122880, 139264};
+  EXPECT_THAT(labels(chart_named(drawn, "overview")), Contains("(120 KiB to 136 KiB)"));
+  EXPECT_THAT(overview(drawn.table).notes, Contains(testing::HasSubstr("known only as 120 KiB to 136 KiB")));
 }
 
 TEST(Overview, CallsAnUnpartitionedL2JustThat) {
@@ -111,6 +115,15 @@ TEST(Carveouts, GiveTheL1LeftByEach) {
   const Chart usable = chart_named(drawn, "carveouts");
   EXPECT_THAT(usable.y.axis.categories, ElementsAre("0 B", "64 KiB"));
   EXPECT_THAT(labels(usable), ElementsAre("96 KiB", "32 KiB"));
+}
+
+TEST(Carveouts, OfNoWholeKiBFindTheFigureThatTheAnalysisNames) {
+  DrawnRun drawn;
+  const std::vector<Point> points = drawn.run.find_curve("l1.footprint")->series.front().points;
+  drawn.add("l1.carveout", {.unit = Unit::bytes}, DrawnRun::cycles(),
+            {{"odd", {{"carveout", 8960}}, points}, {"damaged", {{"carveout", -1}}, points}});
+  drawn.set("l1.carveout_8KiB.capacity", Unit::bytes, 32768, "l1.carveout");
+  EXPECT_THAT(labels(chart_named(drawn, "carveouts")), ElementsAre("32 KiB"));
 }
 
 TEST(SmMap, PlacesEachSmByItsIdAndLeavesGapsEmpty) {
