@@ -63,6 +63,7 @@ std::string headline_text(std::vector<Answer> answers) {
   // The first sentence holds the verdict, and more would push the table off the screen.
   for (Answer& answer : answers) {
     if (const std::size_t end = answer.text.find(". "); end != std::string::npos) answer.text.resize(end + 1);
+    if (!answer.text.ends_with(answer.caution)) answer.text += " " + answer.caution;
     answer.curves.clear();
   }
   return "\n" + render(answers, Format::text) + "\nAll ten answers are in answers.md, in full.\n";

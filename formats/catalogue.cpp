@@ -7,6 +7,7 @@
 
 #include "cacheprobe/errors.hpp"
 #include "cacheprobe/formats.hpp"
+#include "formats/layout.hpp"
 #include "formats/table_parts.hpp"
 
 namespace cacheprobe {
@@ -34,6 +35,7 @@ constexpr std::array index_columns{
 std::string index_page(const TablesByGpu& tables) {
   Grid grid{.columns = {{"", "GPU"}, {"", "Compute"}, {"", "SMs", true}}};
   for (const IndexColumn& column : index_columns) grid.columns.push_back({"", column.title, true});
+  Cautions cautions;
   for (const auto& [gpu, table] : tables) {
     const Device& device = table.device;
     std::vector<Cell> row{{.text = gpu_text(device), .link = gpu + "/table.md"},
@@ -42,6 +44,7 @@ std::string index_page(const TablesByGpu& tables) {
     for (const IndexColumn& column : index_columns) {
       const Figure* figure = table.find(column.figure);
       row.emplace_back().text = figure == nullptr ? "" : figure_text(*figure);
+      cautions.add(figure);
     }
     grid.rows.push_back(std::move(row));
   }
@@ -50,7 +53,7 @@ std::string index_page(const TablesByGpu& tables) {
       "Sizes are usable ones: the largest footprint before latency climbs. Each GPU's page has every figure with its\n"
       "interval, and its `run.json` has the curves behind them. [gpus.csv](gpus.csv) and [gpus.json](gpus.json) hold\n"
       "every figure of every GPU.\n",
-      index_mark, render(grid, Format::markdown));
+      index_mark, render(grid, Format::markdown) + footnote(cautions.legend(), Format::markdown));
 }
 
 std::string index_csv(const TablesByGpu& tables) {

@@ -58,16 +58,40 @@ Grid comparison_grid(std::span<const FigureComparison> comparisons, std::size_t 
   return grid;
 }
 
+// For CSV, which has no marks. They come last, so that no other column moves.
+void add_caution_columns(Grid& grid, std::span<const FigureComparison> comparisons, std::size_t runs) {
+  for (std::size_t run = 1; run <= runs; ++run) grid.columns.push_back({fmt::format("caution_{}", run)});
+  for (std::size_t row = 0; row < comparisons.size(); ++row) {
+    for (const auto& figure : comparisons[row].figures) {
+      grid.rows[row].push_back({figure && is_doubted(*figure) ? figure->reason : ""});
+    }
+  }
+}
+
+std::string caution_legend(std::span<const FigureComparison> comparisons) {
+  Cautions cautions;
+  for (const FigureComparison& comparison : comparisons) {
+    for (const auto& figure : comparison.figures) {
+      if (figure) cautions.add(&*figure);
+    }
+  }
+  return cautions.legend();
+}
+
 }  // namespace
 
 std::string render(std::span<const FigureComparison> figures, std::span<const Table> tables,
                    std::span<const std::string> sources, Format format) {
   if (format == Format::json) return comparison_json(figures, tables, sources);
-  std::string rows = render(comparison_grid(figures, tables.size()), format);
+  const std::string cautions = caution_legend(figures);
+  Grid grid = comparison_grid(figures, tables.size());
+  if (!cautions.empty()) add_caution_columns(grid, figures, tables.size());
+  std::string rows = render(grid, format);
   if (!for_people(format)) return rows;
   const auto differing = std::ranges::count(figures, true, &FigureComparison::differs);
   return render(legend(tables, sources), format) + '\n' + rows + '\n' +
-         fmt::format("Figures that differ by more than their intervals, marked with a star: {}.\n", differing);
+         fmt::format("Figures that differ by more than their intervals, marked with a star: {}.\n", differing) +
+         footnote(cautions, format);
 }
 
 }  // namespace cacheprobe

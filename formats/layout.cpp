@@ -34,4 +34,9 @@ std::string wrapped(std::string_view text, std::string_view lead) {
   return result + '\n';
 }
 
+std::string footnote(std::string_view text, Format format) {
+  if (text.empty()) return "";
+  return '\n' + (format == Format::markdown ? markdown_text(text) + '\n' : wrapped(text));
+}
+
 }  // namespace cacheprobe

@@ -17,29 +17,38 @@ Cell quantity_cell(std::optional<double> value, Unit unit) {
 }
 
 Grid outlier_grid(const Fleet& fleet, std::span<const Table> tables, std::span<const std::string> sources,
-                  Format format) {
+                  Format format, Cautions& cautions) {
   Grid grid{.name = "outliers",
             .columns = {{"run", "Run"},
                         {"gpu"},
                         {"figure", "Figure"},
                         {"value", "Value", true},
                         {"typical", "Typical", true},
-                        {"unit"}}};
+                        {"unit"},
+                        {"caution"}}};
   for (const auto& [index, deviations] : fleet.outliers) {
     const std::size_t shown =
         for_people(format) ? std::min(deviations.size(), most_deviations_shown) : deviations.size();
     for (const Deviation& deviation : std::span(deviations).first(shown)) {
+      const Figure* figure = tables[index].find(deviation.figure);
+      const bool doubted = figure != nullptr && is_doubted(*figure);
+      cautions.add(figure);
+      Cell value = quantity_cell(deviation.value, deviation.unit);
+      if (doubted) value.text.insert(0, doubt_mark);
       grid.rows.push_back({{sources[index]},
                            {tables[index].device.name},
                            {deviation.figure},
-                           quantity_cell(deviation.value, deviation.unit),
+                           value,
                            quantity_cell(deviation.typical, deviation.unit),
-                           {std::string(name_of(deviation.unit))}});
+                           {std::string(name_of(deviation.unit))},
+                           {doubted ? figure->reason : ""}});
     }
     if (shown < deviations.size()) {
-      grid.rows.push_back({{sources[index]}, {}, {fmt::format("and {} more", deviations.size() - shown)}, {}, {}, {}});
+      grid.rows.push_back(
+          {{sources[index]}, {}, {fmt::format("and {} more", deviations.size() - shown)}, {}, {}, {}, {}});
     }
   }
+  if (cautions.legend().empty()) grid.columns.pop_back();  // as in a comparison, only where there is one
   return grid;
 }
 
@@ -47,12 +56,14 @@ Grid outlier_grid(const Fleet& fleet, std::span<const Table> tables, std::span<c
 
 std::string render(const Fleet& fleet, std::span<const Table> tables, std::span<const std::string> sources,
                    Format format) {
-  const Grid grid = outlier_grid(fleet, tables, sources, format);
+  Cautions cautions;
+  const Grid grid = outlier_grid(fleet, tables, sources, format, cautions);
   if (!for_people(format)) return render(grid, format);
   const std::size_t judged = tables.size() - fleet.alone.size();
   if (fleet.outliers.empty()) return fmt::format("None of {} runs stands out from those of its model.\n", judged);
   return fmt::format("{} of {} runs {} out:\n\n{}", fleet.outliers.size(), judged,
-                     fleet.outliers.size() == 1 ? "stands" : "stand", render(grid, format));
+                     fleet.outliers.size() == 1 ? "stands" : "stand",
+                     render(grid, format) + footnote(cautions.legend(), format));
 }
 
 }  // namespace cacheprobe

@@ -64,13 +64,10 @@ Grid figure_grid(const Table& table) {
                         {"reason"},
                         {"", "Interval, or note"}}};
   for (const auto& [name, figure] : table.figures) {
-    const std::string interval = interval_text(figure);
-    const std::string note = figure.status == Status::reported ? "reported by the driver" : figure.reason;
     std::vector<Cell> row = figure_cells(figure);
     row.insert(row.begin(), Cell{name});
-    row.insert(row.end(),
-               {Cell{std::string(figure.has_value() ? name_of(figure.unit) : "")}, Cell{figure.curve},
-                Cell{figure.reason}, Cell{interval + (interval.empty() || note.empty() ? "" : "; ") + note}});
+    row.insert(row.end(), {Cell{std::string(figure.has_value() ? name_of(figure.unit) : "")}, Cell{figure.curve},
+                           Cell{figure.reason}, Cell{figure_note(figure)}});
     grid.rows.push_back(std::move(row));
   }
   return grid;

@@ -31,11 +31,15 @@ std::string_view type_of(const Figure& figure) {
   return figure.unit == Unit::bytes || whole ? "long long" : "double";
 }
 
+// A reason may come from a file, so it is quoted: bare, it could end the comment or swallow the next line.
 std::string remark(const Figure& figure) {
   const std::string unit(name_of(figure.unit));
-  if (figure.status == Status::reported) return unit + ", as the driver reports";
+  if (figure.status == Status::reported) {
+    return unit + ", " + (figure.reason.empty() ? "as the driver reports" : cpp_literal(figure.reason));
+  }
   if (figure.status == Status::at_least) return unit + ", a lower bound";
-  return fmt::format("{}, {} to {}", unit, exact_text(figure.interval.low), exact_text(figure.interval.high));
+  return fmt::format("{}, {} to {}{}", unit, exact_text(figure.interval.low), exact_text(figure.interval.high),
+                     is_doubted(figure) ? "; caution: " + cpp_literal(figure.reason) : "");
 }
 
 }  // namespace

@@ -9,11 +9,6 @@
 namespace cacheprobe::plots {
 namespace {
 
-std::string remark(const Figure& figure) {
-  if (figure.status == Status::reported) return "reported by the driver";
-  return figure.reason.empty() ? interval_text(figure) : figure.reason;
-}
-
 std::string method(const Conditions& conditions) {
   return fmt::format("{}, {} effort{}; at least {} repeats, seed {}", conditions.serial ? "serial" : "parallel",
                      conditions.thorough ? "thorough" : "default", conditions.shuffled ? ", shuffled" : "",
@@ -55,7 +50,7 @@ std::string figures_html(const Table& table, const Links& links) {
   for (const auto& [name, figure] : table.figures) {
     Group& group = groups[name.substr(0, name.find('.'))];
     group.rows += fmt::format("<tr><th><code>{}</code></th><td>{}</td><td>{}</td></tr>\n", html_text(name),
-                              links.to_curve(figure.curve, figure_text(figure)), html_text(remark(figure)));
+                              links.to_curve(figure.curve, figure_text(figure)), html_text(figure_note(figure)));
     ++group.count;
   }
   std::string html;

@@ -31,6 +31,7 @@ void mark_carveouts(Chart& chart, const Curve& curve, const Table& table) {
     if (!carveout) continue;
     Trace& trace = chart.traces[index];
     trace.label = quantity_text(carveout->shared, Unit::bytes) + " shared: L1 " + figure_text(*carveout->capacity);
+    chart.cautions.add(carveout->capacity);
     if (const double capacity = carveout->capacity->value; carveout->capacity->status == Status::measured) {
       chart.rules.push_back({.from = {capacity, chart.y.from},
                              .to = {capacity, chart.y.to},
@@ -49,6 +50,7 @@ Plot carveouts_plot(const Curve& curve, const Table& table) {
   Curve usable{
       .x = {.name = "given to shared memory"}, .y = {.name = "usable L1", .unit = Unit::bytes}, .series = {{}}};
   std::vector<Note> values;
+  Cautions cautions;
   for (const Series& series : curve.series) {
     const auto carveout = carveout_of(series, table);
     if (!carveout) continue;
@@ -60,10 +62,12 @@ Plot carveouts_plot(const Curve& curve, const Table& table) {
     usable.x.categories.push_back(quantity_text(carveout->shared, Unit::bytes));
     usable.series.front().points.push_back(std::move(point));
     values.push_back({.anchor = {capacity.value, row}, .lines = {figure_text(capacity)}, .leader = false});
+    cautions.add(&capacity);
   }
   if (values.empty()) return plot;
   plot.charts.push_back(curve_chart(usable));
   plot.charts.front().notes = std::move(values);
+  plot.charts.front().cautions = std::move(cautions);
   return plot;
 }
 

@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "cacheprobe/wording.hpp"
 #include "plots/scale.hpp"
 #include "plots/style.hpp"
 
@@ -62,6 +63,7 @@ struct Chart {
   std::vector<Rule> rules{};
   std::vector<Trace> traces{};
   std::vector<Note> notes{};  // the first get the best places
+  Cautions cautions{};        // of the figures in its labels
 };
 
 struct Plot {
@@ -69,7 +71,7 @@ struct Plot {
   std::string title{};
   std::string subtitle{};
   std::string caption{};
-  std::string_view warning{};
+  std::string warning{};
   const Curve* curve = nullptr;  // if it shows just one
   std::vector<Chart> charts{};
   double width = 720;

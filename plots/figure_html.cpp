@@ -183,7 +183,7 @@ std::string figure_html(const Plot& plot) {
                      html_text(chart.y.title()), right_of_axes, room_for(up), chart.height, behind,
                      data_svg(chart, figure_widths.at(1) - margins), before, html_text(chart.x.title()),
                      legend_html(plot), html_text(plot.caption),
-                     plot.warning.empty() ? "" : fmt::format(R"(<p class="warning">{}</p>)", plot.warning));
+                     plot.warning.empty() ? "" : fmt::format(R"(<p class="warning">{}</p>)", html_text(plot.warning)));
 }
 
 }  // namespace cacheprobe::plots

@@ -61,7 +61,7 @@ std::string Links::to_curve(std::string_view curve, std::string_view text) const
 std::string Links::to_figure(std::string_view figure, std::string_view text) const {
   const Figure* found = table_->find(figure);
   if (found == nullptr) return html_text(text);
-  return link(found->curve, text, found->reason.empty() ? interval_text(*found) : found->reason);
+  return link(found->curve, text, figure_note(*found));
 }
 
 }  // namespace cacheprobe::plots

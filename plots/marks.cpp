@@ -54,6 +54,7 @@ void mark_place(Chart& chart, std::string_view name, const Figure& figure) {
     }
   }
   chart.notes.push_back(std::move(note));
+  chart.cautions.add(&figure);
 }
 
 void mark_plateau(Chart& chart, const Rule& rule, std::string text) {
@@ -104,6 +105,7 @@ void mark_figures(Chart& chart, const Curve& curve, const Table& table) {
     const Rule rule = level.curve == curve.name ? plateau_rule(chart.traces.front(), latency->value)
                                                 : level_rule({chart.x.from, chart.x.to}, latency->value);
     mark_plateau(chart, rule, std::string(level.name) + ": " + figure_text(*latency));
+    chart.cautions.add(latency);
   }
 }
 

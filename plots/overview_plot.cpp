@@ -29,11 +29,13 @@ void label_level(Chart& chart, const Trace& trace, const CacheLevel& level, cons
   Note note{.anchor = rule.to, .lines = {std::string(level.name), figure_text(latency)}};
   if (const Figure* capacity = table.valued(level.capacity)) {
     note.lines.front() += ": " + figure_text(*capacity);
+    chart.cautions.add(capacity);
     rule.to.x = note.anchor.x = std::max(capacity->value, rule.from.x);
     if (is_loose(*capacity)) {
       note.lines.insert(note.lines.begin() + 1, fmt::format("({})", interval_text(*capacity)));
     }
   }
+  chart.cautions.add(&latency);
   chart.rules.push_back(rule);
   chart.notes.push_back(std::move(note));
 }

@@ -12,6 +12,7 @@ namespace {
 
 constexpr double edge = 14;            // of blank paper round the plot
 constexpr double heading_height = 54;  // the title and the subtitle
+constexpr double subtitle_y = 37;
 constexpr double title_size = 15;
 constexpr double panel_title_height = 30;
 constexpr double below_axes = 46;     // ticks' labels and the axis' title
@@ -94,7 +95,10 @@ Script script_for(const Plot& plot) {
   }
   const auto columns = static_cast<double>(plot.columns);
   const Spot cell{(plot.width - edge / 2) / columns, above_axes + tallest + below_axes};
-  const double legend_top = heading_height + cell.y * std::ceil(static_cast<double>(plot.charts.size()) / columns);
+  const double text_room = plot.width - 2 * edge;
+  const auto warning = plot.warning.empty() ? std::vector<std::string>{} : wrapped(plot.warning, text_room);
+  const double charts_top = heading_height + line_height * static_cast<double>(warning.size());
+  const double legend_top = charts_top + cell.y * std::ceil(static_cast<double>(plot.charts.size()) / columns);
   const LegendGrid grid = legend_grid(plot);
   const double height = std::ceil(legend_top + grid.height() + edge / 2);
   const Canvas canvas(plot.width, height);
@@ -104,18 +108,19 @@ Script script_for(const Plot& plot) {
                                        "set border 3 front lc rgb '{1}' lw 1\nset grid back lt 1 lc rgb '{2}' lw 0.8\n",
                                        plot.name, soft_ink, grid_ink),
                 .drawing = terminals(plot, height)};
-  const double text_room = plot.width - 2 * edge;
   script.drawing += canvas.text({edge, 18}, shortened(plot.title, text_room * font_size / title_size),
                                 fmt::format("left font 'Arial,{}'", title_size));
-  if (!plot.warning.empty())
-    script.drawing += canvas.text({plot.width - edge, 37}, plot.warning, "right tc rgb '#b00000'");
-  script.drawing += canvas.text({edge, 37}, shortened(plot.subtitle, text_room - text_width(plot.warning)),
-                                fmt::format("left tc rgb '{}'", soft_ink));
+  script.drawing +=
+      canvas.text({edge, subtitle_y}, shortened(plot.subtitle, text_room), fmt::format("left tc rgb '{}'", soft_ink));
+  for (std::size_t line = 0; line < warning.size(); ++line) {
+    script.drawing += canvas.text({edge, subtitle_y + line_height * static_cast<double>(line + 1)}, warning[line],
+                                  "left tc rgb '#b00000'");
+  }
   script.drawing += legend_commands(plot, grid, canvas, legend_top);
   for (std::size_t index = 0; index < plot.charts.size(); ++index) {
     const std::size_t row = index / plot.columns;
     const Spot corner{edge / 2 + cell.x * static_cast<double>(index % plot.columns),
-                      heading_height + cell.y * static_cast<double>(row)};
+                      charts_top + cell.y * static_cast<double>(row)};
     if (above_axes > 0) {
       script.drawing += canvas.text({corner.x + cell.x / 2, corner.y + above_axes - font_size},
                                     shortened(plot.charts[index].title, cell.x), "center");

@@ -28,10 +28,22 @@ std::string subtitle(const Run& run) {
   return text;
 }
 
-std::string_view warning(const Run& run, const Curve* curve) {
-  const ExperimentRecord* record = curve == nullptr ? nullptr : run.find_experiment(curve->experiment);
-  const bool disturbed = record == nullptr ? run.disturbed() : record->ending == Ending::disturbed;
-  return disturbed ? "Disturbed while measuring" : "";
+// `source` is the curve behind the plot, if there is just one.
+Plot with_warning(Plot plot, const Run& run, const Curve* source = nullptr) {
+  const ExperimentRecord* record = source == nullptr ? nullptr : run.find_experiment(source->experiment);
+  Cautions marked;
+  for (const Chart& chart : plot.charts) marked.add(chart.cautions);
+  plot.warning = marked.legend();
+  const auto lead_with = [&](const std::string& text) {
+    plot.warning = text + (plot.warning.empty() ? "" : " ") + plot.warning;
+  };
+  if (record == nullptr ? run.disturbed() : record->ending == Ending::disturbed) {
+    lead_with("Disturbed while measuring.");
+  } else if (record != nullptr && record->ending == Ending::done && !record->reason.empty() &&
+             plot.warning.find(record->reason) == std::string::npos) {
+    lead_with(caution_text(record->reason));
+  }
+  return plot;
 }
 
 // No line runs between SMs, and their differences are too small to see from zero.
@@ -99,29 +111,26 @@ void settle_names(std::vector<Plot>& plots) {
 }
 
 std::vector<Plot> run_plots(const Run& run, const Table& table) {
-  std::vector<Plot> plots{overview_plot(run, table)};
+  std::vector<Plot> plots{with_warning(overview_plot(run, table), run)};
   Plot strides{.name = "strides", .title = "Lines, sectors and fetches"};
   const std::vector<CacheLevel> levels = cache_levels(table);
   const auto in_overview = [&](const Curve& curve) {
     return std::ranges::count(levels, curve.name, &CacheLevel::curve) > 0;
   };
   for (const Curve& curve : run.curves) {
-    if (in_overview(curve)) plots.push_back(curve_plot(curve, table));
+    if (in_overview(curve)) plots.push_back(with_warning(curve_plot(curve, table), run, &curve));
   }
   for (const Curve& curve : run.curves) {
     if (in_overview(curve)) continue;
-    plots.push_back(curve_plot(curve, table));
+    plots.push_back(with_warning(curve_plot(curve, table), run, &curve));
     if (is_stride_sweep(curve)) strides.charts.push_back(plots.back().charts.front());
-    if (curve.name == "l1.carveout") plots.push_back(carveouts_plot(curve, table));
-    if (curve.name == "l2.by_sm") plots.push_back(sm_map_plot(curve));
+    if (curve.name == "l1.carveout") plots.push_back(with_warning(carveouts_plot(curve, table), run, &curve));
+    if (curve.name == "l2.by_sm") plots.push_back(with_warning(sm_map_plot(curve), run, &curve));
   }
 
-  if (strides.charts.size() > 1) plots.push_back(in_panels(std::move(strides)));
+  if (strides.charts.size() > 1) plots.push_back(with_warning(in_panels(std::move(strides)), run));
   std::erase_if(plots, [](const Plot& plot) { return plot.charts.empty(); });
-  for (Plot& plot : plots) {
-    plot.subtitle = subtitle(run);
-    plot.warning = warning(run, plot.curve);
-  }
+  for (Plot& plot : plots) plot.subtitle = subtitle(run);
   settle_names(plots);
   return plots;
 }

@@ -61,19 +61,22 @@ headings.forEach((heading, column) => heading.addEventListener("click", () => {
 
 std::string cell(const Figure* figure) {
   if (figure == nullptr) return "<td>–</td>";
-  return fmt::format(R"(<td{} title="{}">{}</td>)",
-                     figure->has_value() ? fmt::format(R"( data-value="{}")", figure->value) : "",
-                     html_text(figure->reason.empty() ? interval_text(*figure) : figure->reason),
-                     figure->status == Status::unsupported ? "–" : html_text(figure_text(*figure)));
+  return fmt::format(
+      R"(<td{} title="{}">{}</td>)", figure->has_value() ? fmt::format(R"( data-value="{}")", figure->value) : "",
+      html_text(figure_note(*figure)), figure->status == Status::unsupported ? "–" : html_text(figure_text(*figure)));
 }
 
-std::string row(const SiteEntry& gpu) {
+std::string row(const SiteEntry& gpu, Cautions& cautions) {
   const Device& device = gpu.table.device;
   std::string html =
       fmt::format(R"(<tr><th><a href="{0}/report.html">{1}</a></th><td data-value="{2}">{2}</td>)"
                   R"(<td data-value="{3}">{3}</td>)",
                   url_path(gpu.folder), html_text(gpu_text(device)), device.compute_capability(), device.sm_count());
-  for (const SiteColumn& column : site_columns) html += cell(gpu.table.find(column.figure));
+  for (const SiteColumn& column : site_columns) {
+    const Figure* figure = gpu.table.find(column.figure);
+    html += cell(figure);
+    cautions.add(figure);
+  }
   return html + "</tr>\n";
 }
 
@@ -84,8 +87,11 @@ std::string site_index(std::span<const SiteEntry> gpus) {
   std::string headings = heading("GPU") + heading("Compute capability") + heading("SMs");
   for (const SiteColumn& column : site_columns) headings += heading(column.title);
   std::string rows;
-  for (const SiteEntry& gpu : gpus) rows += row(gpu);
-  const std::string body = fmt::format(R"(<h1>GPU caches, measured</h1>
+  Cautions cautions;
+  for (const SiteEntry& gpu : gpus) rows += row(gpu, cautions);
+  const std::string legend = cautions.legend();
+  const std::string body =
+      fmt::format(R"(<h1>GPU caches, measured</h1>
 <p>Sizes are what a kernel can use, as cacheprobe measured them on a real card. Choose a heading to sort by it, or a GPU
 for its report: every figure with its interval, the curves behind them, and where that card wants your data.</p>
 <div class="scrolls"><table class="numbers">
@@ -93,10 +99,10 @@ for its report: every figure with its interval, the curves behind them, and wher
 <tbody>
 {}</tbody>
 </table></div>
-<p class="notes">A dash means that the card or its run lacks the feature. An unresolved figure is one that its curve does
+{}<p class="notes">A dash means that the card or its run lacks the feature. An unresolved figure is one that its curve does
 not settle. "L2 near" is the partition nearest an SM, where L2 has more than one.</p>
 )",
-                                       headings, rows);
+                  headings, rows, legend.empty() ? "" : "<p class=\"warning\">" + html_text(legend) + "</p>\n");
   return plots::html_page("GPU caches, measured - cacheprobe", site_style, body, site_script);
 }
 

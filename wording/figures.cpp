@@ -33,12 +33,19 @@ std::string quantity_text(double value, Unit unit) {
 
 std::string figure_text(const Figure& figure) {
   if (!figure.has_value()) return std::string(name_of(figure.status));
-  return (figure.status == Status::at_least ? "at least " : "") + quantity_text(figure.value, figure.unit);
+  const std::string_view lead = figure.status == Status::at_least ? "at least " : is_doubted(figure) ? doubt_mark : "";
+  return std::string(lead) + quantity_text(figure.value, figure.unit);
 }
 
 std::string interval_text(const Figure& figure) {
   if (figure.status != Status::measured) return "";
   return quantity_text(figure.interval.low, figure.unit) + " to " + quantity_text(figure.interval.high, figure.unit);
+}
+
+std::string figure_note(const Figure& figure) {
+  if (figure.status == Status::measured)
+    return interval_text(figure) + (is_doubted(figure) ? "; " + figure.reason : "");
+  return figure.status == Status::reported && figure.reason.empty() ? "reported by the driver" : figure.reason;
 }
 
 bool is_loose(const Figure& figure) {

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <set>
 
 #include "cacheprobe/text.hpp"
 #include "cacheprobe/wording.hpp"
@@ -42,8 +41,6 @@ RowPlan plan_for(const CacheLevel& level) {
   return plan;
 }
 
-bool is_doubted(const Figure& figure) { return figure.status == Status::measured && !figure.reason.empty(); }
-
 std::vector<RowPlan> plan_rows(const Table& table) {
   std::vector<RowPlan> plans;
   for (const CacheLevel& level : cache_levels(table)) {
@@ -64,7 +61,8 @@ Overview::Entry entry(const Table& table, const std::string& name, double scale 
   }
   const std::string text =
       quantity_text(scale * figure->value, figure->unit == Unit::bytes ? Unit::bytes : Unit::count);
-  return {(figure->status == Status::at_least ? ">= " : is_doubted(*figure) ? "~" : "") + text, name};
+  const std::string_view lead = figure->status == Status::at_least ? ">= " : is_doubted(*figure) ? doubt_mark : "";
+  return {std::string(lead) + text, name};
 }
 
 std::string title(const Device& device) {
@@ -82,18 +80,6 @@ std::string conditions_line(const Table& table) {
                      software.through_ptx ? " through PTX" : "", software.toolkit);
 }
 
-// The cautions that the figures shown carry, each once.
-std::set<std::string> cautions(const Overview& summary, const Table& table) {
-  std::set<std::string> found;
-  for (const auto& row : summary.rows) {
-    for (const Overview::Entry& cell : row) {
-      const Figure* figure = table.find(cell.figure);
-      if (figure != nullptr && is_doubted(*figure)) found.insert(figure->reason);
-    }
-  }
-  return found;
-}
-
 bool shows(const Overview& summary, std::string_view mark) {
   return std::ranges::any_of(
       summary.rows, [&](const auto& row) { return std::ranges::count(row, mark, &Overview::Entry::text) > 0; });
@@ -102,10 +88,11 @@ bool shows(const Overview& summary, std::string_view mark) {
 }  // namespace
 
 Overview overview(const Table& table) {
+  Cautions cautions;
   Overview summary{.title = title(table.device),
                    .conditions = conditions_line(table),
                    .columns = {"Cache", "Usable", "Nominal", "Line", "Sector", "Cycles", "ns", "Read GB/s"},
-                   .notes = overview_notes(table),
+                   .notes = overview_notes(table, cautions),
                    .warnings = table.conditions.warnings};
   const double clock = table.conditions.sm_clock_mhz;
   const double ns_per_cycle = clock > 0 ? to_nanoseconds(Cycles{1}, clock).count : 0;
@@ -118,6 +105,7 @@ Overview overview(const Table& table) {
                                            entry(table, plan.latency),
                                            entry(table, plan.latency, ns_per_cycle),
                                            entry(table, plan.bandwidth)};
+    for (const Overview::Entry& cell : row) cautions.add(table.find(cell.figure));
     if (std::ranges::any_of(row, [](const auto& cell) { return !cell.figure.empty(); })) summary.rows.push_back(row);
   }
 
@@ -129,7 +117,7 @@ Overview overview(const Table& table) {
   if (shows(summary, unresolved_mark)) legend += " ?: unresolved.";
   if (shows(summary, unsupported_mark)) legend += " n/a: unsupported.";
   summary.notes.push_back(legend);
-  for (const std::string& caution : cautions(summary, table)) summary.warnings.push_back("where marked ~, " + caution);
+  if (!cautions.warning().empty()) summary.warnings.push_back(cautions.warning());
   if (table.conditions.partial) summary.warnings.emplace_back("this run is partial: not every experiment finished");
   return summary;
 }

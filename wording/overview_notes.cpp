@@ -15,17 +15,19 @@ struct Phrase {
 };
 
 // The phrases whose figures have values, as one sentence; empty if none has.
-std::string sentence(const Table& table, std::string_view subject, const std::vector<Phrase>& phrases) {
+std::string sentence(const Table& table, Cautions& cautions, std::string_view subject,
+                     const std::vector<Phrase>& phrases) {
   std::vector<std::string> parts;
   for (const Phrase& phrase : phrases) {
     if (const Figure* figure = table.valued(phrase.figure)) {
       parts.push_back(fmt::format(fmt::runtime(phrase.wording), figure_text(*figure)));
+      cautions.add(figure);
     }
   }
   return parts.empty() ? "" : fmt::format("{}{}.", subject, fmt::join(parts, ", "));
 }
 
-std::string carveout_note(const Table& table) {
+std::string carveout_note(const Table& table, Cautions& cautions) {
   const std::vector<Bytes>& carveouts = table.device.carveouts;
   if (carveouts.empty()) return "";
   std::vector<Phrase> phrases;
@@ -33,16 +35,16 @@ std::string carveout_note(const Table& table) {
     phrases.push_back({carveout_figure(carveout), "{} beside " + size_text(carveout)});
     if (carveouts.size() == 1) break;
   }
-  std::string note = sentence(table, "Carve-outs: L1 is ", phrases);
+  std::string note = sentence(table, cautions, "Carve-outs: L1 is ", phrases);
   return note.empty() ? note : note.insert(note.size() - 1, " of shared memory");
 }
 
-std::string persisting_note(const Table& table) {
+std::string persisting_note(const Table& table, Cautions& cautions) {
   const Figure* retained = table.find("persisting.max_retained");
   if (retained != nullptr && retained->status == Status::unsupported) {
     return fmt::format("Persisting L2 is unsupported: {}.", retained->reason);
   }
-  return sentence(table, "Persisting L2: ",
+  return sentence(table, cautions, "Persisting L2: ",
                   {{"persisting.max_retained", "keeps {}"},
                    {"persisting.max_set_aside", "largest set-aside {}"},
                    {"persisting.step", "step {}"}});
@@ -57,10 +59,11 @@ std::string constant_l15_note(const Table& table) {
 
 }  // namespace
 
-std::vector<std::string> overview_notes(const Table& table) {
+std::vector<std::string> overview_notes(const Table& table, Cautions& cautions) {
   std::vector<std::string> notes{
-      constant_l15_note(table), carveout_note(table), persisting_note(table),
-      sentence(table, "Beyond L2: ", {{"dram.fetch", "a miss fetches {}"}, {"tlb.reach", "the TLB reaches {}"}})};
+      constant_l15_note(table), carveout_note(table, cautions), persisting_note(table, cautions),
+      sentence(table, cautions,
+               "Beyond L2: ", {{"dram.fetch", "a miss fetches {}"}, {"tlb.reach", "the TLB reaches {}"}})};
   std::erase(notes, "");
   return notes;
 }

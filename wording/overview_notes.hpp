@@ -3,11 +3,11 @@
 #include <string>
 #include <vector>
 
-#include "cacheprobe/table.hpp"
+#include "cacheprobe/wording.hpp"
 
 namespace cacheprobe {
 
-// The sentences under the summary, for figures that fit none of its columns.
-std::vector<std::string> overview_notes(const Table& table);
+// The sentences under the summary, for figures that fit none of its columns. Adds those figures' cautions.
+std::vector<std::string> overview_notes(const Table& table, Cautions& cautions);
 
 }  // namespace cacheprobe

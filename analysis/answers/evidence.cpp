@@ -22,6 +22,7 @@ Figure Evidence::or_bound(const std::string& name) {
                   figure->reason + ")"};
   }
   if (!figure->curve.empty()) curves_.push_back(figure->curve);
+  cautions_.add(figure);
   return *figure;
 }
 

@@ -7,16 +7,18 @@
 
 #include "analysis/findings.hpp"
 #include "analysis/phrases.hpp"
+#include "cacheprobe/wording.hpp"
 
 namespace cacheprobe::analysis {
 
-// The figures that one sentence rests on. It notes their curves.
+// The figures that one sentence rests on. It notes their curves and cautions.
 class Evidence {
  public:
   explicit Evidence(const Table& table) : table_(&table) {}
 
   [[nodiscard]] const Device& device() const { return table_->device; }
   [[nodiscard]] const std::vector<std::string>& curves() const { return curves_; }
+  [[nodiscard]] const Cautions& cautions() const { return cautions_; }
 
   // These throw Unknown, with the table's reason, if the figure has no value. Only the second accepts "at least".
   Figure operator[](const std::string& name);
@@ -28,6 +30,7 @@ class Evidence {
  private:
   const Table* table_;
   std::vector<std::string> curves_;
+  Cautions cautions_;
 };
 
 // Equivalent if their intervals meet, or they differ by too little to act on.

@@ -17,10 +17,12 @@ Answer answer(const Table& table, const Question& question, int number) {
   std::vector<std::string> said;
   std::vector<std::string> open;
   std::string first_gap;
+  Cautions cautions;
   for (const Sentence& sentence : question.sentences) {
     try {
       Evidence evidence{table};
       said.push_back(sentence.say(evidence));
+      cautions.add(evidence.cautions());
       for (const std::string& curve : evidence.curves()) {
         if (std::ranges::count(result.curves, curve) == 0) result.curves.push_back(curve);
       }
@@ -31,6 +33,8 @@ Answer answer(const Table& table, const Question& question, int number) {
   }
   result.settled = open.empty();
   if (!result.settled) said.push_back("This run cannot say " + list_text(open, "or") + ": " + first_gap + ".");
+  result.caution = cautions.sentence();
+  said.push_back(result.caution);
   result.text = paragraph(said);
   return result;
 }

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "cacheprobe/analysis.hpp"
+#include "cacheprobe/formats.hpp"
 #include "tests/advice/answered_table.hpp"
 
 namespace cacheprobe {
@@ -155,6 +156,14 @@ TEST(Explain, FollowWhatTheDeviceOffers) {
   table.figures["persisting.max_set_aside"] = Figure::unsupported("too old");
   EXPECT_THAT(answer(table, 5).text, HasSubstr("unsupported (too old)"));
   EXPECT_THAT(answer(table, 9).text, AllOf(HasSubstr("120 KiB whatever shared memory"), HasSubstr("No cache")));
+}
+
+TEST(Explain, AnAnswerAndItsHeadlineCarryTheCautionsOfItsFigures) {
+  Table table = answered_table();
+  table.figures.at("beyond_constant.one_bank.annotated_ptr.lookups").reason = "the clock drifted";
+  EXPECT_THAT(answer(table, 2).text, testing::EndsWith(". Caution: the clock drifted."));
+  EXPECT_THAT(answer(table, 9).text, Not(HasSubstr("Caution")));
+  EXPECT_THAT(headline_text(explain(table)), testing::ContainsRegex("Caution:\\s+the\\s+clock\\s+drifted"));
 }
 
 }  // namespace

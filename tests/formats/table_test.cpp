@@ -110,6 +110,7 @@ TEST(TableHeader, CompilesAndHoldsTheFigures) {
   table.device.name = hostile_text;
   table.figures["l1_line"] = table.figures["2d \\"] = Figure::reported(Unit::count, 1.5);
   table.figures["odd\n#error"] = Figure::unresolved(hostile_text);
+  table.figures["l1.capacity"].reason = hostile_text;
   const Scratch scratch;
   write_file(scratch / "gpu.hpp", render(table, Format::header));
   write_file(scratch / "use.cpp", R"(

@@ -163,6 +163,25 @@ TEST(RunPlots, WarnOfDisturbanceOnlyWhereItStruck) {
   EXPECT_EQ(plot_named(drawn, "l1.footprint").warning, "");
 }
 
+TEST(RunPlots, MarkADoubtedFigureWhereverItIsDrawnAndSayWhy) {
+  DrawnRun drawn;
+  drawn.set("l2.latency", Unit::cycles, 214, "l2.by_sm");
+  drawn.table.figures["l2.latency"].reason = drawn.table.figures["l1.capacity"].reason = "it drifted";
+  for (const auto& [plot, label] : {std::pair{"overview", "L1: ~96 KiB"},
+                                    {"l1.footprint", "Capacity ~96 KiB"},
+                                    {"l2.footprint", "L2, near: ~214 cycles"}}) {
+    EXPECT_THAT(labels(chart_named(drawn, plot)), Contains(label));
+    EXPECT_EQ(plot_named(drawn, plot).warning, "Where marked ~, it drifted.");
+  }
+  EXPECT_EQ(plot_named(drawn, "texture.footprint").warning, "");
+}
+
+TEST(RunPlots, WithNoFigureCarryTheirExperimentsCaution) {
+  DrawnRun drawn;
+  drawn.run.experiments.front().reason = "it drifted";
+  for (const char* plot : {"hints", "l2.map"}) EXPECT_EQ(plot_named(drawn, plot).warning, "Caution: it drifted.");
+}
+
 TEST(RunPlots, HaveNamesThatAreSafeAndDistinct) {
   std::vector<Plot> all{
       {.name = "l1.line"}, {.name = "../l1.line"}, {.name = "l1.line-2"}, {.name = "|-rm `x`"}, {.name = ".."}};

@@ -55,6 +55,18 @@ TEST(Report, OfARunWithNoCurveLinksToNone) {
   EXPECT_THAT(page, AllOf(HasSubstr("96 KiB"), Not(HasSubstr("href=\"#plot-"))));
 }
 
+TEST(Pages, GiveADoubtedFigureItsMarkItsIntervalAndItsCaution) {
+  DrawnRun drawn;
+  drawn.table.figures["l1.capacity"].reason = "it drifted";
+  const std::vector<SiteEntry> gpus{{.folder = "gpu", .table = drawn.table}};
+  const std::string report = report_page(drawn.run, drawn.table, {});
+  for (const std::string& page : {report, site_index(gpus)}) {
+    EXPECT_THAT(page, AllOf(HasSubstr(R"(title="96 KiB to 102 KiB; it drifted">~96 KiB<)"),
+                            HasSubstr("Where marked ~, it drifted.")));
+  }
+  EXPECT_THAT(report, HasSubstr("<td>96 KiB to 102 KiB; it drifted</td>"));
+}
+
 TEST(Pages, KeepHostileNamesAsText) {
   const DrawnRun drawn = hostile_run();
   const std::vector<Answer> answers{{.question = hostile, .text = hostile, .curves = {hostile}}};

@@ -1,0 +1,27 @@
+#include <fmt/format.h>
+
+#include "cacheprobe/wording.hpp"
+
+namespace cacheprobe {
+
+bool is_doubted(const Figure& figure) { return figure.status == Status::measured && !figure.reason.empty(); }
+
+std::string caution_text(std::string_view reason) { return fmt::format("Caution: {}.", reason); }
+
+void Cautions::add(const Figure* figure) {
+  if (figure != nullptr && is_doubted(*figure)) reasons_.insert(figure->reason);
+}
+
+void Cautions::add(const Cautions& others) { reasons_.insert(others.reasons_.begin(), others.reasons_.end()); }
+
+std::string Cautions::warning() const {
+  return reasons_.empty() ? "" : fmt::format("where marked {}, {}", doubt_mark, fmt::join(reasons_, "; "));
+}
+
+std::string Cautions::legend() const { return reasons_.empty() ? "" : "W" + warning().substr(1) + "."; }
+
+std::string Cautions::sentence() const {
+  return reasons_.empty() ? "" : caution_text(fmt::format("{}", fmt::join(reasons_, "; ")));
+}
+
+}  // namespace cacheprobe
