@@ -1,4 +1,5 @@
 #include "analysis/analysers.hpp"
+#include "analysis/documented_l1.hpp"
 
 namespace cacheprobe::analysis {
 
@@ -19,6 +20,7 @@ void report_device(Findings& findings) {
   report("device.shared_per_block", Unit::bytes, device.shared_per_block.as_double());
   report("device.constant_bank", Unit::bytes, device.constant_bank.as_double());
   report("device.l2_fetch_limit", Unit::bytes, device.l2_fetch_limit.as_double());
+  findings.state("l1.nominal_size", documented_l1_size(device));
   report("l2.nominal_size", Unit::bytes, device.l2_size.as_double());
 
   const auto report_set_aside = [&](const std::string& name, Bytes size) {

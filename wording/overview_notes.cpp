@@ -39,6 +39,17 @@ std::string carveout_note(const Table& table, Cautions& cautions) {
   return note.empty() ? note : note.insert(note.size() - 1, " of shared memory");
 }
 
+std::string nominal_l1_note(const Table& table) {
+  if (table.valued("l1.nominal_size") == nullptr) return "";
+  const Device& device = table.device;
+  const std::string source = "L1's nominal size is NVIDIA's documented one";
+  if (device.carveouts.empty()) return source + ".";
+  // From compute capability 8.0 the driver reserves shared memory for every block.
+  const bool always_carved = device.compute_major >= 8 || device.carveouts.front() > 0_B;
+  return source + ". It includes shared memory" +
+         (always_carved ? ", which takes a part even if a kernel asks for none." : ".");
+}
+
 std::string persisting_note(const Table& table, Cautions& cautions) {
   const Figure* retained = table.find("persisting.max_retained");
   if (retained != nullptr && retained->status == Status::unsupported) {
@@ -60,10 +71,10 @@ std::string constant_l15_note(const Table& table) {
 }  // namespace
 
 std::vector<std::string> overview_notes(const Table& table, Cautions& cautions) {
-  std::vector<std::string> notes{
-      constant_l15_note(table), carveout_note(table, cautions), persisting_note(table, cautions),
-      sentence(table, cautions,
-               "Beyond L2: ", {{"dram.fetch", "a miss fetches {}"}, {"tlb.reach", "the TLB reaches {}"}})};
+  std::vector<std::string> notes{constant_l15_note(table), nominal_l1_note(table), carveout_note(table, cautions),
+                                 persisting_note(table, cautions),
+                                 sentence(table, cautions, "Beyond L2: ",
+                                          {{"dram.fetch", "a miss fetches {}"}, {"tlb.reach", "the TLB reaches {}"}})};
   std::erase(notes, "");
   return notes;
 }

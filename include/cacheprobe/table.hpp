@@ -17,10 +17,11 @@ enum class Status : std::uint8_t { measured, at_least, reported, unresolved, uns
 struct Figure {
   Status status = Status::unresolved;
   Unit unit = Unit::count;
-  double value = 0;      // only if has_value()
-  Interval interval{};   // only if measured
-  std::string reason{};  // why it is a bound or has no value; or a caution
-  std::string curve{};   // the curve behind it, if any
+  double value = 0;     // only if has_value()
+  Interval interval{};  // only if measured
+  std::string
+      reason{};  // why it is a bound or has no value; a caution; or its source, if reported but not by the driver
+  std::string curve{};  // the curve behind it, if any
 
   static Figure measured(Unit unit, double value, Interval interval) {
     return {.status = Status::measured, .unit = unit, .value = value, .interval = interval};
