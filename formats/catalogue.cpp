@@ -52,8 +52,8 @@ std::string index_page(const TablesByGpu& tables) {
       "{}, which replaces any edit. -->\n\n# Recorded GPUs\n\n{}\n"
       "Sizes are usable ones: the largest footprint before latency climbs. Each GPU's page has every figure with its\n"
       "interval, and its `run.json` has the curves behind them. [gpus.csv](gpus.csv) and [gpus.json](gpus.json) hold\n"
-      "every figure of every GPU.\n",
-      index_mark, render(grid, Format::markdown) + footnote(cautions.legend(), Format::markdown));
+      "every figure of every GPU.\n\n{}\n",
+      index_mark, render(grid, Format::markdown) + footnote(cautions.legend(), Format::markdown), partitioned_l2_note);
 }
 
 std::string index_csv(const TablesByGpu& tables) {

@@ -100,9 +100,10 @@ for its report: every figure with its interval, the curves behind them, and wher
 {}</tbody>
 </table></div>
 {}<p class="notes">A dash means that the card or its run lacks the feature. An unresolved figure is one that its curve does
-not settle. "L2 near" is the partition nearest an SM, where L2 has more than one.</p>
+not settle. "L2 near" is the partition nearest an SM, where L2 has more than one. {}</p>
 )",
-                  headings, rows, legend.empty() ? "" : "<p class=\"warning\">" + html_text(legend) + "</p>\n");
+                  headings, rows, legend.empty() ? "" : "<p class=\"warning\">" + html_text(legend) + "</p>\n",
+                  html_text(partitioned_l2_note));
   return plots::html_page("GPU caches, measured - cacheprobe", site_style, body, site_script);
 }
 

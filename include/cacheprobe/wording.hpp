@@ -83,6 +83,12 @@ struct CacheLevel {
 
 // One, or where L2 is partitioned two: an SM's own part, and the whole.
 std::vector<CacheLevel> l2_levels(const Table& table);
+
+// For an index that gives each GPU one L2 size and one L2 latency.
+inline constexpr std::string_view partitioned_l2_note =
+    "Where L2 is partitioned, its size is that of the whole, but its latency is that of an SM's own partition: data "
+    "that outgrows the partition is slower.";
+
 // From the SM outwards.
 std::vector<CacheLevel> cache_levels(const Table& table);
 

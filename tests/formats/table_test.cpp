@@ -1,5 +1,6 @@
 #include <gmock/gmock.h>
 
+#include "cacheprobe/catalogue.hpp"
 #include "cacheprobe/formats.hpp"
 #include "tests/support/example_run.hpp"
 #include "tests/support/scratch.hpp"
@@ -91,6 +92,11 @@ TEST(TableMarkdown, FollowsTheSummaryWithEveryInterval) {
   EXPECT_THAT(page, HasSubstr("| L1 | 96 KiB |  | 128 B | 32 B | 33.1 | 16.6 |  |\n"));
   EXPECT_THAT(page, HasSubstr("| l1.capacity | 96 KiB | 96 KiB to 97 KiB |\n"));
   EXPECT_THAT(page, HasSubstr("| constant_l15.capacity | at least 64 KiB | no rise within the sweep |\n"));
+}
+
+TEST(CatalogueIndex, SaysThatAPartitionedL2sSizeAndLatencyDoNotGoTogether) {
+  EXPECT_THAT(catalogue_files({{"gpu", example_table()}}).at("README.md"),
+              HasSubstr("its size is that of the whole, but its latency"));
 }
 
 TEST(Table, HostileTextStaysText) {

@@ -67,6 +67,11 @@ TEST(Pages, GiveADoubtedFigureItsMarkItsIntervalAndItsCaution) {
   EXPECT_THAT(report, HasSubstr("<td>96 KiB to 102 KiB; it drifted</td>"));
 }
 
+TEST(Site, SaysThatAPartitionedL2sSizeAndLatencyDoNotGoTogether) {
+  const std::vector<SiteEntry> gpus{{.folder = "gpu", .table = DrawnRun().table}};
+  EXPECT_THAT(site_index(gpus), HasSubstr("its size is that of the whole, but its latency"));
+}
+
 TEST(Pages, KeepHostileNamesAsText) {
   const DrawnRun drawn = hostile_run();
   const std::vector<Answer> answers{{.question = hostile, .text = hostile, .curves = {hostile}}};
