@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <cmath>
+#include <limits>
 #include <map>
 
 #include "cacheprobe/compare.hpp"
@@ -111,8 +112,9 @@ void judge_model(std::span<const Table> tables, const std::vector<std::size_t>& 
   }
 }
 
+// A size or latency that only this card lacks outranks any that is merely off.
 double relative_size(const Deviation& deviation) {
-  if (!deviation.value) return 0;
+  if (!deviation.value) return std::numeric_limits<double>::infinity();
   return std::abs(*deviation.value - deviation.typical) /
          std::max(std::abs(*deviation.value), std::abs(deviation.typical));
 }

@@ -78,6 +78,13 @@ TEST(Outliers, FindsASlowASmallAThrottledAndAnUnfinishedCard) {
                                             "9 run.resolved_figures", "15 dram.latency"));
 }
 
+TEST(Outliers, AMissingLatencyComesBeforeAnyThatIsOff) {
+  auto tables = healthy_fleet(8);
+  tables[2].figures["l1.latency"] = cycles(3000);
+  tables[2].figures["l2.latency"] = Figure::unresolved("no plateau");
+  EXPECT_THAT(findings(tables), ElementsAre("2 l2.latency", "2 l1.latency"));
+}
+
 TEST(Outliers, AFigureThatScattersOnEveryCardAccusesNone) {
   auto tables = healthy_fleet(10);
   for (std::size_t i = 0; i < tables.size(); ++i)
