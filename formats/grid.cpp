@@ -125,7 +125,8 @@ Json as_json(const Grid& grid) {
 }  // namespace
 
 std::string render(std::span<const Grid> grids, Format format) {
-  if (format == Format::header) throw InputError("only `table` writes a header; use text, json, csv or markdown");
+  if (format == Format::header)
+    throw InputError("only `table`, `report` and `probe` write a header; use text, json, csv or markdown");
   if (format == Format::json) {
     Json::Members members;
     for (const Grid& grid : grids) members.emplace_back(grid.name, as_json(grid));

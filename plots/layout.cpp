@@ -80,7 +80,11 @@ double room_for(const std::vector<Tick>& ticks) {
 
 Plot in_panels(Plot plot) {
   if (plot.charts.size() < 2) return plot;
-  plot.charts.resize(std::min(plot.charts.size(), most_panels));
+  if (plot.charts.size() > most_panels) {
+    plot.title +=
+        " (the first " + std::to_string(most_panels) + " of " + std::to_string(plot.charts.size()) + " panels)";
+    plot.charts.resize(most_panels);
+  }
   plot.columns = plot.charts.size() == 2 || plot.charts.size() == 4 ? 2 : 3;
   plot.width = panel_width * static_cast<double>(plot.columns);
   for (Chart& chart : plot.charts) {

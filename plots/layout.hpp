@@ -43,7 +43,7 @@ std::vector<Rule> crowd_strokes(const Chart& chart, double width);
 // Left of the axes, for the labels of these ticks.
 double room_for(const std::vector<Tick>& ticks);
 
-// Sets a plot's charts side by side as small panels, if it has several.
+// Sets a plot's charts side by side as small panels, if it has several. Its title says if some are left out.
 Plot in_panels(Plot plot);
 
 // A trace for each entry of the legend. One with no label has none, and the crowd shares one.

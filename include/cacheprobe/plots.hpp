@@ -21,7 +21,7 @@ struct Plotted {
   std::string advice{};  // empty if they were drawn; without gnuplot, one line on how to draw them
 };
 
-// "overview", "strides", and one plot for each curve, named after it.
+// "overview", "strides", "carveouts", "l2.map", and one plot for each curve, named after it.
 Plotted write_plots(const Run& run, const Table& table, const std::filesystem::path& folder);
 
 // One curve of latency against footprint with the levels found in its first series, named after the curve.

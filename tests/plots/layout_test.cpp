@@ -101,5 +101,12 @@ TEST(Palette, TellsTenSeriesApartWithoutColour) {
   EXPECT_EQ(page_markers.size(), 10U);
 }
 
+TEST(Panels, SayWhenSomeAreLeftOut) {
+  EXPECT_EQ(in_panels({.title = "All", .charts = std::vector<Chart>(30)}).title, "All");
+  const Plot cut = in_panels({.title = "Some", .charts = std::vector<Chart>(31)});
+  EXPECT_EQ(cut.title, "Some (the first 30 of 31 panels)");
+  EXPECT_EQ(cut.charts.size(), 30U);
+}
+
 }  // namespace
 }  // namespace cacheprobe::plots
