@@ -4,6 +4,7 @@
 
 #include <functional>
 #include <set>
+#include <vector>
 
 #include "cacheprobe/errors.hpp"
 #include "cacheprobe/escape.hpp"
@@ -71,6 +72,29 @@ void check_curve(const Curve& curve) {
   require_at_most(parameters.size(), most_parameters, where, "parameters");
 }
 
+// Counts what the punctuation outside strings shows, from the first bracket on.
+class Outline {
+ public:
+  // False once that bracket has closed.
+  bool goes_on_after(char letter) {
+    const bool opens = letter == '{' || letter == '[';
+    if (opens) keys_.push_back(0);
+    if (keys_.size() > deepest_nesting) refuse("too deeply nested", deepest_nesting, "levels");
+    if ((opens || letter == ',') && ++values_ > most_values) refuse("too many values", most_values, "in a file");
+    if (letter == ':' && ++keys_.back() > most_keys) refuse("too many keys", most_keys, "in one object");
+    if (letter == '}' || letter == ']') keys_.pop_back();
+    return !keys_.empty();
+  }
+
+ private:
+  [[noreturn]] static void refuse(std::string_view fault, std::size_t limit, std::string_view things) {
+    throw InputError(fmt::format("{}: the limit is {} {}; give a run.json", fault, limit, things));
+  }
+
+  std::vector<std::size_t> keys_;  // so far, in each bracket that is open
+  std::size_t values_ = 0;
+};
+
 }  // namespace
 
 void refuse_damaged(std::string_view where, std::string_view fault) {
@@ -86,18 +110,14 @@ void check_outline(std::string_view json) {
     throw InputError(
         "not a cacheprobe run, which is a JSON object in UTF-8; give a run.json, or use `fit` for a curve");
   }
-  std::size_t depth = 0;
+  Outline outline;
   bool quoted = false;
   for (std::size_t i = start; i < json.size(); ++i) {
     const char letter = json[i];
     if (letter == '"') quoted = !quoted;
     if (quoted) {
       if (letter == '\\') ++i;
-    } else if (letter == '{' || letter == '[') {
-      if (++depth > deepest_nesting) {
-        throw InputError(fmt::format("too deeply nested: the limit is {} levels; give a run.json", deepest_nesting));
-      }
-    } else if ((letter == '}' || letter == ']') && --depth == 0) {
+    } else if (!outline.goes_on_after(letter)) {
       return;
     }
   }

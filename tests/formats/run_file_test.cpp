@@ -100,6 +100,32 @@ TEST(RunFile, RefusesWhatIsNoRun) {
   expect_refusal(run_json(example_run()) + "{}", "not valid JSON");
 }
 
+// The example run, after an unknown key with so many items between these brackets.
+std::string padded(std::string_view brackets, const std::string& item, std::size_t count) {
+  std::string value{brackets.front()};
+  for (std::size_t i = 0; i < count; ++i) value += item + ',';
+  value.back() = brackets.back();
+  return edited(R"("device": {)", R"("new": )" + value + R"(, "device": {)");
+}
+
+TEST(RunFile, RefusesMoreThanItCanParseAtOnce) {
+  expect_refusal(padded("[]", "0", 1'500'000), "too many values: the limit is 1500000");
+  expect_refusal(padded("[]", "{}", 750'000), "too many values");
+  expect_refusal(padded("{}", R"("a":0)", 10'001), "too many keys: the limit is 10000");
+  EXPECT_EQ(parse_run(padded("[]", "0", 1'499'000)), example_run());
+  EXPECT_EQ(parse_run(padded("{}", R"("a:":{"b":0})", 10'000)), example_run());
+}
+
+TEST(RunFile, OpensARunThatFillsTheLargestFile) {
+  Measured run = example_run();
+  auto& points = run.curves[0].series[0].points;
+  points.clear();
+  for (int i = 1; i <= 90'000; ++i) points.push_back({1.0 * i, std::vector<double>(9, 30.25)});
+  const std::string json = run_json(run);
+  EXPECT_GT(json.size(), (7_MiB).count);
+  EXPECT_TRUE(parse_run(json) == run);
+}
+
 TEST(RunFile, RefusesEveryTruncation) {
   const std::string json = run_json(example_run(hostile_text));
   for (std::size_t size = 1; size + 1 < json.size(); size += 7) expect_refusal(json.substr(0, size), "truncated");
