@@ -16,6 +16,9 @@ TEST(RecordedRuns, AreFitToPublish) {
     EXPECT_EQ(folder_name(run.device), gpu);
     EXPECT_NO_THROW(check_publishable(run)) << gpu;
     EXPECT_TRUE(without_private_words(run, {}) == run) << gpu;
+    // A display's watchdog kills a long launch.
+    EXPECT_GT(run.conditions.longest_launch_ms, 0) << gpu;
+    EXPECT_LT(run.conditions.longest_launch_ms, 100) << gpu;
     EXPECT_LT(std::filesystem::file_size(data / gpu / run_file_name), 1'000'000) << gpu;
   }
 }
