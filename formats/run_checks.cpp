@@ -4,7 +4,6 @@
 
 #include <functional>
 #include <set>
-#include <vector>
 
 #include "cacheprobe/errors.hpp"
 #include "cacheprobe/escape.hpp"
@@ -78,12 +77,11 @@ class Outline {
   // False once that bracket has closed.
   bool goes_on_after(char letter) {
     const bool opens = letter == '{' || letter == '[';
-    if (opens) keys_.push_back(0);
-    if (keys_.size() > deepest_nesting) refuse("too deeply nested", deepest_nesting, "levels");
-    if ((opens || letter == ',') && ++values_ > most_values) refuse("too many values", most_values, "in a file");
-    if (letter == ':' && ++keys_.back() > most_keys) refuse("too many keys", most_keys, "in one object");
-    if (letter == '}' || letter == ']') keys_.pop_back();
-    return !keys_.empty();
+    if (opens && ++depth_ > deepest_nesting) refuse("too deeply nested", deepest_nesting, "levels");
+    if ((opens || letter == ',') && ++values_ > most_values) refuse("too full", most_values, "values");
+    if (letter == ':' && ++keys_ > most_keys) refuse("too full", most_keys, "keys");
+    if (letter == '}' || letter == ']') --depth_;
+    return depth_ > 0;
   }
 
  private:
@@ -91,7 +89,8 @@ class Outline {
     throw InputError(fmt::format("{}: the limit is {} {}; give a run.json", fault, limit, things));
   }
 
-  std::vector<std::size_t> keys_;  // so far, in each bracket that is open
+  std::size_t depth_ = 0;
+  std::size_t keys_ = 0;
   std::size_t values_ = 0;
 };
 

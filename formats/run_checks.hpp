@@ -10,9 +10,9 @@ namespace cacheprobe {
 // Each limit is far above what a real run needs.
 inline constexpr Bytes largest_run_file = 8_MiB;
 inline constexpr std::size_t deepest_nesting = 32;
-// Time goes by values rather than by bytes. A real run has some 15,000, and one as large as a file may be 750,000.
+// Parsing takes time by the value and by the key, not by the byte. A real run has some 15,000 and 6,000.
 inline constexpr std::size_t most_values = 1'500'000;
-inline constexpr std::size_t most_keys = 10'000;  // in one object, where each costs more than the last
+inline constexpr std::size_t most_keys = 300'000;
 inline constexpr std::size_t longest_text = 4096;
 inline constexpr double largest_number = 1e15;  // whole numbers are exact in a double, and sums fit 64 bits
 
