@@ -4,6 +4,7 @@
 
 #include <functional>
 #include <set>
+#include <vector>
 
 #include "cacheprobe/errors.hpp"
 #include "cacheprobe/escape.hpp"
@@ -77,11 +78,13 @@ class Outline {
   // False once that bracket has closed.
   bool goes_on_after(char letter) {
     const bool opens = letter == '{' || letter == '[';
-    if (opens && ++depth_ > deepest_nesting) refuse("too deeply nested", deepest_nesting, "levels");
+    if (opens) members_.push_back(0);
+    if (members_.size() > deepest_nesting) refuse("too deeply nested", deepest_nesting, "levels");
     if ((opens || letter == ',') && ++values_ > most_values) refuse("too full", most_values, "values");
     if (letter == ':' && ++keys_ > most_keys) refuse("too full", most_keys, "keys");
-    if (letter == '}' || letter == ']') --depth_;
-    return depth_ > 0;
+    if (letter == ':' && ++members_.back() > most_members) refuse("too full", most_members, "keys in one object");
+    if (letter == '}' || letter == ']') members_.pop_back();
+    return !members_.empty();
   }
 
  private:
@@ -89,7 +92,7 @@ class Outline {
     throw InputError(fmt::format("{}: the limit is {} {}; give a run.json", fault, limit, things));
   }
 
-  std::size_t depth_ = 0;
+  std::vector<std::size_t> members_;  // so far, in each bracket that is open
   std::size_t keys_ = 0;
   std::size_t values_ = 0;
 };

@@ -111,9 +111,11 @@ std::string padded(std::string_view brackets, const std::string& item, std::size
 TEST(RunFile, RefusesMoreThanItCanParseAtOnce) {
   expect_refusal(padded("[]", "0", 1'500'000), "too full: the limit is 1500000 values");
   expect_refusal(padded("[]", "{}", 750'000), "1500000 values");
-  expect_refusal(padded("{}", R"("a":0)", 300'000), "too full: the limit is 300000 keys");
+  expect_refusal(padded("{}", R"("a":0)", 10'001), "10000 keys in one object");
+  expect_refusal(padded("[]", R"({"a":0})", 300'000), "too full: the limit is 300000 keys");
   EXPECT_EQ(parse_run(padded("[]", "0", 1'499'000)), example_run());
-  EXPECT_EQ(parse_run(padded("{}", R"("a:":0)", 299'000)), example_run());
+  EXPECT_EQ(parse_run(padded("[]", R"({"a:":0})", 299'000)), example_run());
+  EXPECT_EQ(parse_run(padded("{}", R"("a":0)", 10'000)), example_run());
 }
 
 TEST(RunFile, OpensARunThatFillsTheLargestFile) {
