@@ -6,9 +6,10 @@
 #include <cstdio>
 #include <cstdlib>
 #include <memory>
-#include <random>
 #include <system_error>
 
+#include "cacheprobe/catalogue.hpp"
+#include "cacheprobe/draft.hpp"
 #include "cacheprobe/errors.hpp"
 #include "cacheprobe/formats.hpp"
 #include "cacheprobe/text.hpp"
@@ -33,9 +34,7 @@ void write_new_file(const fs::path& file, std::string_view content) {
 }  // namespace
 
 void write_file(const fs::path& file, std::string_view content) {
-  // A random name, because processes on several machines may share the folder.
-  std::random_device random;
-  const fs::path draft = file.parent_path() / fmt::format(".cacheprobe-{:08x}{:08x}.tmp", random(), random());
+  const fs::path draft = draft_of(file);
   try {
     if (file.has_parent_path()) fs::create_directories(file.parent_path());
     write_new_file(draft, content);
@@ -46,6 +45,10 @@ void write_file(const fs::path& file, std::string_view content) {
     throw std::runtime_error(
         fmt::format("cannot write {}: {}; make room, or choose another folder", file.string(), error.code().message()));
   }
+}
+
+void write_files(const Files& files, const fs::path& folder) {
+  for (const auto& [file, content] : files) write_file(folder / file, content);
 }
 
 std::string read_file(const fs::path& file, Bytes limit) {

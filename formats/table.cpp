@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include "cacheprobe/catalogue.hpp"
 #include "cacheprobe/escape.hpp"
 #include "cacheprobe/formats.hpp"
 #include "formats/layout.hpp"
@@ -63,13 +64,10 @@ Grid figure_grid(const Table& table) {
                         {"reason"},
                         {"", "Interval, or note"}}};
   for (const auto& [name, figure] : table.figures) {
-    const std::string interval = interval_text(figure);
-    const std::string note = figure.status == Status::reported ? "reported by the driver" : figure.reason;
     std::vector<Cell> row = figure_cells(figure);
     row.insert(row.begin(), Cell{name});
-    row.insert(row.end(),
-               {Cell{std::string(figure.has_value() ? name_of(figure.unit) : "")}, Cell{figure.curve},
-                Cell{figure.reason}, Cell{interval + (interval.empty() || note.empty() ? "" : "; ") + note}});
+    row.insert(row.end(), {Cell{std::string(figure.has_value() ? name_of(figure.unit) : "")}, Cell{figure.curve},
+                           Cell{figure.reason}, Cell{figure_note(figure)}});
     grid.rows.push_back(std::move(row));
   }
   return grid;
@@ -81,6 +79,12 @@ std::string render(const Table& table, Format format) {
   if (format == Format::json) return table_json(table).document();
   if (format == Format::header) return table_header(table);
   return render(figure_grid(table), format);
+}
+
+Files table_files(const Table& table) {
+  return {{"table.json", render(table, Format::json)},
+          {"table.csv", render(table, Format::csv)},
+          {"table.md", render(table, Format::markdown)}};
 }
 
 }  // namespace cacheprobe

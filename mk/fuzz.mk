@@ -13,10 +13,10 @@ $(fuzzers:%=$(BUILD)/%-fuzzer): $(if $(fuzz_engine),,$(call objects,tests/fuzz/r
 $(BUILD)/size-fuzzer: $(call objects,tests/fuzz/size_fuzzer.cpp formats/sizes.cpp)
 	$(call link,$(fuzz_engine))
 $(BUILD)/curve-fuzzer: $(call objects,tests/fuzz/curve_fuzzer.cpp analysis/fit/*.cpp formats/curve_file/*.cpp \
-    formats/sizes.cpp formats/escape.cpp formats/files.cpp)
+    formats/sizes.cpp wording/escape.cpp formats/files.cpp)
 	$(call link,$(fuzz_engine) -lfmt -lcsv)
 $(BUILD)/run-fuzzer: $(call objects,tests/fuzz/run_fuzzer.cpp analysis/*.cpp analysis/*/*.cpp formats/*.cpp formats/*/*.cpp \
-    plots/*.cpp plots/*/*.cpp)
+    plots/*.cpp plots/*/*.cpp wording/*.cpp)
 	$(call link,$(fuzz_engine) $(shared_libraries))
 
 seeds.size := tests/fuzz/seeds/size

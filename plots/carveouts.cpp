@@ -1,10 +1,8 @@
-#include <fmt/format.h>
-
 #include <optional>
 #include <utility>
 
-#include "cacheprobe/formats.hpp"
-#include "plots/caches.hpp"
+#include "cacheprobe/names.hpp"
+#include "cacheprobe/wording.hpp"
 #include "plots/charts.hpp"
 
 namespace cacheprobe::plots {
@@ -17,8 +15,8 @@ struct Carveout {
 
 std::optional<Carveout> carveout_of(const Series& series, const Table& table) {
   const auto shared = series.parameters.find("carveout");
-  if (shared == series.parameters.end()) return std::nullopt;
-  const Figure* capacity = table.valued(fmt::format("l1.carveout_{:.0f}KiB.capacity", shared->second / 1024));
+  if (shared == series.parameters.end() || shared->second < 0) return std::nullopt;
+  const Figure* capacity = table.valued(carveout_figure(to_bytes(shared->second)));
   if (capacity == nullptr) return std::nullopt;
   return Carveout{.shared = shared->second, .capacity = capacity};
 }
@@ -33,6 +31,7 @@ void mark_carveouts(Chart& chart, const Curve& curve, const Table& table) {
     if (!carveout) continue;
     Trace& trace = chart.traces[index];
     trace.label = quantity_text(carveout->shared, Unit::bytes) + " shared: L1 " + figure_text(*carveout->capacity);
+    chart.cautions.add(carveout->capacity);
     if (const double capacity = carveout->capacity->value; carveout->capacity->status == Status::measured) {
       chart.rules.push_back({.from = {capacity, chart.y.from},
                              .to = {capacity, chart.y.to},
@@ -51,6 +50,7 @@ Plot carveouts_plot(const Curve& curve, const Table& table) {
   Curve usable{
       .x = {.name = "given to shared memory"}, .y = {.name = "usable L1", .unit = Unit::bytes}, .series = {{}}};
   std::vector<Note> values;
+  Cautions cautions;
   for (const Series& series : curve.series) {
     const auto carveout = carveout_of(series, table);
     if (!carveout) continue;
@@ -62,10 +62,12 @@ Plot carveouts_plot(const Curve& curve, const Table& table) {
     usable.x.categories.push_back(quantity_text(carveout->shared, Unit::bytes));
     usable.series.front().points.push_back(std::move(point));
     values.push_back({.anchor = {capacity.value, row}, .lines = {figure_text(capacity)}, .leader = false});
+    cautions.add(&capacity);
   }
   if (values.empty()) return plot;
   plot.charts.push_back(curve_chart(usable));
   plot.charts.front().notes = std::move(values);
+  plot.charts.front().cautions = std::move(cautions);
   return plot;
 }
 

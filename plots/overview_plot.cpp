@@ -4,14 +4,11 @@
 #include <array>
 #include <utility>
 
-#include "cacheprobe/formats.hpp"
-#include "plots/caches.hpp"
+#include "cacheprobe/wording.hpp"
 #include "plots/charts.hpp"
 
 namespace cacheprobe::plots {
 namespace {
-
-constexpr double loose_interval = 0.15;  // of a capacity: one less sure than this is not shown without its interval
 
 struct PathCurve {
   std::string_view curve{};
@@ -32,11 +29,13 @@ void label_level(Chart& chart, const Trace& trace, const CacheLevel& level, cons
   Note note{.anchor = rule.to, .lines = {std::string(level.name), figure_text(latency)}};
   if (const Figure* capacity = table.valued(level.capacity)) {
     note.lines.front() += ": " + figure_text(*capacity);
+    chart.cautions.add(capacity);
     rule.to.x = note.anchor.x = std::max(capacity->value, rule.from.x);
-    if (capacity->interval.high - capacity->interval.low > loose_interval * capacity->value) {
+    if (is_loose(*capacity)) {
       note.lines.insert(note.lines.begin() + 1, fmt::format("({})", interval_text(*capacity)));
     }
   }
+  chart.cautions.add(&latency);
   chart.rules.push_back(rule);
   chart.notes.push_back(std::move(note));
 }

@@ -1,5 +1,6 @@
 #include <gmock/gmock.h>
 
+#include "cacheprobe/catalogue.hpp"
 #include "cacheprobe/formats.hpp"
 #include "tests/support/example_run.hpp"
 #include "tests/support/scratch.hpp"
@@ -93,6 +94,11 @@ TEST(TableMarkdown, FollowsTheSummaryWithEveryInterval) {
   EXPECT_THAT(page, HasSubstr("| constant_l15.capacity | at least 64 KiB | no rise within the sweep |\n"));
 }
 
+TEST(CatalogueIndex, SaysThatAPartitionedL2sSizeAndLatencyDoNotGoTogether) {
+  EXPECT_THAT(catalogue_files({{"gpu", example_table()}}).at("README.md"),
+              HasSubstr("its size is that of the whole, but its latency"));
+}
+
 TEST(Table, HostileTextStaysText) {
   Table table = example_table();
   table.device.name = table.software.toolkit = table.conditions.started = hostile_text;
@@ -110,6 +116,7 @@ TEST(TableHeader, CompilesAndHoldsTheFigures) {
   table.device.name = hostile_text;
   table.figures["l1_line"] = table.figures["2d \\"] = Figure::reported(Unit::count, 1.5);
   table.figures["odd\n#error"] = Figure::unresolved(hostile_text);
+  table.figures["l1.capacity"].reason = hostile_text;
   const Scratch scratch;
   write_file(scratch / "gpu.hpp", render(table, Format::header));
   write_file(scratch / "use.cpp", R"(

@@ -3,6 +3,7 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
+#include "cacheprobe/overview.hpp"
 #include "tests/plots/drawn_run.hpp"
 
 namespace cacheprobe::plots {
@@ -58,6 +59,9 @@ TEST(Overview, GivesALooseCapacityWithItsInterval) {
   const Chart chart = chart_named(drawn, "overview");
   EXPECT_THAT(chart.notes.at(1).lines, ElementsAre("Constant L1.5: 128 KiB", "(96 KiB to 144 KiB)", "90 cycles"));
   EXPECT_EQ(chart.notes.at(1).anchor.x, 131072);
+  drawn.table.figures["constant_l15.capacity"].interval = {122880, 139264};
+  EXPECT_THAT(labels(chart_named(drawn, "overview")), Contains("(120 KiB to 136 KiB)"));
+  EXPECT_THAT(overview(drawn.table).notes, Contains(testing::HasSubstr("known only as 120 KiB to 136 KiB")));
 }
 
 TEST(Overview, CallsAnUnpartitionedL2JustThat) {
@@ -113,6 +117,15 @@ TEST(Carveouts, GiveTheL1LeftByEach) {
   EXPECT_THAT(labels(usable), ElementsAre("96 KiB", "32 KiB"));
 }
 
+TEST(Carveouts, OfNoWholeKiBFindTheFigureThatTheAnalysisNames) {
+  DrawnRun drawn;
+  const std::vector<Point> points = drawn.run.find_curve("l1.footprint")->series.front().points;
+  drawn.add("l1.carveout", {.unit = Unit::bytes}, DrawnRun::cycles(),
+            {{"odd", {{"carveout", 8960}}, points}, {"damaged", {{"carveout", -1}}, points}});
+  drawn.set("l1.carveout_8KiB.capacity", Unit::bytes, 32768, "l1.carveout");
+  EXPECT_THAT(labels(chart_named(drawn, "carveouts")), ElementsAre("32 KiB"));
+}
+
 TEST(SmMap, PlacesEachSmByItsIdAndLeavesGapsEmpty) {
   const Chart map = chart_named(DrawnRun(), "l2.map");
   ASSERT_EQ(map.patches.size(), 4U);
@@ -148,6 +161,25 @@ TEST(RunPlots, WarnOfDisturbanceOnlyWhereItStruck) {
   EXPECT_NE(plot_named(drawn, "constant.footprint").warning, "");
   EXPECT_NE(plot_named(drawn, "overview").warning, "");
   EXPECT_EQ(plot_named(drawn, "l1.footprint").warning, "");
+}
+
+TEST(RunPlots, MarkADoubtedFigureWhereverItIsDrawnAndSayWhy) {
+  DrawnRun drawn;
+  drawn.set("l2.latency", Unit::cycles, 214, "l2.by_sm");
+  drawn.table.figures["l2.latency"].reason = drawn.table.figures["l1.capacity"].reason = "it drifted";
+  for (const auto& [plot, label] : {std::pair{"overview", "L1: ~96 KiB"},
+                                    {"l1.footprint", "Capacity ~96 KiB"},
+                                    {"l2.footprint", "L2, near: ~214 cycles"}}) {
+    EXPECT_THAT(labels(chart_named(drawn, plot)), Contains(label));
+    EXPECT_EQ(plot_named(drawn, plot).warning, "Where marked ~, it drifted.");
+  }
+  EXPECT_EQ(plot_named(drawn, "texture.footprint").warning, "");
+}
+
+TEST(RunPlots, WithNoFigureCarryTheirExperimentsCaution) {
+  DrawnRun drawn;
+  drawn.run.experiments.front().reason = "it drifted";
+  for (const char* plot : {"hints", "l2.map"}) EXPECT_EQ(plot_named(drawn, plot).warning, "Caution: it drifted.");
 }
 
 TEST(RunPlots, HaveNamesThatAreSafeAndDistinct) {

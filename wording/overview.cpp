@@ -3,11 +3,10 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <set>
 
-#include "cacheprobe/formats.hpp"
 #include "cacheprobe/text.hpp"
-#include "formats/overview_notes.hpp"
+#include "cacheprobe/wording.hpp"
+#include "wording/overview_notes.hpp"
 
 namespace cacheprobe {
 namespace {
@@ -26,37 +25,30 @@ struct RowPlan {
   std::string bandwidth{};
 };
 
-RowPlan plan_for(std::string cache, const std::string& prefix) {
-  return {.cache = std::move(cache),
-          .usable = prefix + ".capacity",
-          .nominal = prefix + ".nominal_size",
-          .line = prefix + ".line",
-          .sector = prefix + ".sector",
-          .latency = prefix + ".latency",
-          .bandwidth = prefix + ".read_bandwidth"};
+RowPlan plan_for(const CacheLevel& level) {
+  RowPlan plan{.cache = std::string(level.name),
+               .usable = std::string(level.capacity),
+               .nominal = level.figure("nominal_size"),
+               .line = level.figure("line"),
+               .sector = level.figure("sector"),
+               .latency = std::string(level.latency),
+               .bandwidth = level.figure("read_bandwidth")};
+  if (level.prefix == "shared") {
+    plan.cache = "Shared";
+    plan.nominal = "device.shared_per_sm";
+  }
+  if (level.prefix == "dram") plan.nominal = "device.memory";
+  return plan;
 }
 
-bool is_doubted(const Figure& figure) { return figure.status == Status::measured && !figure.reason.empty(); }
-
 std::vector<RowPlan> plan_rows(const Table& table) {
-  std::vector<RowPlan> plans{plan_for("Constant L1", "constant_l1"),
-                             plan_for("Constant L1.5", "constant_l15"),
-                             plan_for("L1", "l1"),
-                             plan_for("Read-only", "read_only"),
-                             plan_for("Texture", "texture"),
-                             plan_for("Shared", "shared")};
-  plans.back().nominal = "device.shared_per_sm";
-  if (table.l2_is_partitioned()) {
-    plans.push_back({.cache = "L2, near", .usable = "l2.near_capacity", .latency = "l2.latency"});
-    plans.push_back(plan_for("L2, whole", "l2"));
-    plans.back().latency = "l2.far_latency";
-  } else {
-    plans.push_back(plan_for("L2", "l2"));
+  std::vector<RowPlan> plans;
+  for (const CacheLevel& level : cache_levels(table)) {
+    plans.push_back(plan_for(level));
+    if (level.prefix == "l2" && table.valued("l2.capacity_all_sms") != nullptr) {
+      plans.push_back({.cache = "L2, all SMs", .usable = "l2.capacity_all_sms"});
+    }
   }
-  if (table.valued("l2.capacity_all_sms") != nullptr)
-    plans.push_back({.cache = "L2, all SMs", .usable = "l2.capacity_all_sms"});
-  plans.push_back(plan_for("DRAM", "dram"));
-  plans.back().nominal = "device.memory";
   return plans;
 }
 
@@ -69,7 +61,8 @@ Overview::Entry entry(const Table& table, const std::string& name, double scale 
   }
   const std::string text =
       quantity_text(scale * figure->value, figure->unit == Unit::bytes ? Unit::bytes : Unit::count);
-  return {(figure->status == Status::at_least ? ">= " : is_doubted(*figure) ? "~" : "") + text, name};
+  const std::string_view lead = figure->status == Status::at_least ? ">= " : is_doubted(*figure) ? doubt_mark : "";
+  return {std::string(lead) + text, name};
 }
 
 std::string title(const Device& device) {
@@ -87,18 +80,6 @@ std::string conditions_line(const Table& table) {
                      software.through_ptx ? " through PTX" : "", software.toolkit);
 }
 
-// The cautions that the figures shown carry, each once.
-std::set<std::string> cautions(const Overview& summary, const Table& table) {
-  std::set<std::string> found;
-  for (const auto& row : summary.rows) {
-    for (const Overview::Entry& cell : row) {
-      const Figure* figure = table.find(cell.figure);
-      if (figure != nullptr && is_doubted(*figure)) found.insert(figure->reason);
-    }
-  }
-  return found;
-}
-
 bool shows(const Overview& summary, std::string_view mark) {
   return std::ranges::any_of(
       summary.rows, [&](const auto& row) { return std::ranges::count(row, mark, &Overview::Entry::text) > 0; });
@@ -107,10 +88,11 @@ bool shows(const Overview& summary, std::string_view mark) {
 }  // namespace
 
 Overview overview(const Table& table) {
+  Cautions cautions;
   Overview summary{.title = title(table.device),
                    .conditions = conditions_line(table),
                    .columns = {"Cache", "Usable", "Nominal", "Line", "Sector", "Cycles", "ns", "Read GB/s"},
-                   .notes = overview_notes(table),
+                   .notes = overview_notes(table, cautions),
                    .warnings = table.conditions.warnings};
   const double clock = table.conditions.sm_clock_mhz;
   const double ns_per_cycle = clock > 0 ? to_nanoseconds(Cycles{1}, clock).count : 0;
@@ -123,6 +105,7 @@ Overview overview(const Table& table) {
                                            entry(table, plan.latency),
                                            entry(table, plan.latency, ns_per_cycle),
                                            entry(table, plan.bandwidth)};
+    for (const Overview::Entry& cell : row) cautions.add(table.find(cell.figure));
     if (std::ranges::any_of(row, [](const auto& cell) { return !cell.figure.empty(); })) summary.rows.push_back(row);
   }
 
@@ -134,7 +117,7 @@ Overview overview(const Table& table) {
   if (shows(summary, unresolved_mark)) legend += " ?: unresolved.";
   if (shows(summary, unsupported_mark)) legend += " n/a: unsupported.";
   summary.notes.push_back(legend);
-  for (const std::string& caution : cautions(summary, table)) summary.warnings.push_back("where marked ~, " + caution);
+  if (!cautions.warning().empty()) summary.warnings.push_back(cautions.warning());
   if (table.conditions.partial) summary.warnings.emplace_back("this run is partial: not every experiment finished");
   return summary;
 }
