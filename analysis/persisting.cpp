@@ -22,7 +22,7 @@ Figure most_retained(const Series& by_size, const RetentionScale& scale) {
   for (const Point& point : by_size.points) {
     const Figure kept = scale.kept(point);
     // A small share of a large table is mostly noise times its size.
-    constexpr double least_share = 0.25;
+    constexpr double least_share = 1.0 / 3;
     if (kept.value < least_share && &point != &by_size.points.front()) continue;
     most.value = std::max(most.value, std::round(kept.value * point.x));
     most.interval = {std::max(most.interval.low, std::floor(kept.interval.low * point.x)),

@@ -8,7 +8,7 @@ namespace cacheprobe {
 
 void check_publishable(const Run& run) {
   for (const ExperimentRecord& experiment : run.experiments) {
-    if (experiment.ending == Ending::done || experiment.ending == Ending::unsupported) continue;
+    if (experiment.settled()) continue;
     throw InputError(fmt::format("the run is {}: experiment '{}' {}{} ({}); probe again on an idle GPU",
                                  experiment.ending == Ending::disturbed ? "disturbed" : "partial", experiment.name,
                                  experiment.ending == Ending::failed ? "" : "was ", name_of(experiment.ending),

@@ -31,7 +31,7 @@ void sample_part_kept(Lab& lab, Series& series, std::vector<double> sizes, Bytes
   constexpr int extra_draws = 14;
   const Bytes most = lab.device().max_set_aside;
   if (grant > most / 4) return;
-  const Interval part_kept{0.9 * grant.as_double(), 4 * std::max(grant, lab.gpu().granted_set_aside(1_B)).as_double()};
+  const Interval part_kept{0.9 * grant.as_double(), 3 * std::max(grant, lab.gpu().granted_set_aside(1_B)).as_double()};
   std::erase_if(sizes, [&](double size) { return !part_kept.holds(size); });
   const MoreRepeats repeats = lab.more_repeats(extra_draws);
   extend(lab, series, sizes, at);
@@ -52,6 +52,8 @@ Series sweep_retention(Lab& lab, const SetAside& set_aside, bool hinted) {
   };
   Series series{label};
   if (hinted) sample_part_kept(lab, series, sizes, set_aside.grant, at);
+  // Every share is read against the control.
+  const MoreRepeats repeats = lab.more_repeats(hinted ? 0 : deciding_repeats);
   extend(lab, series, sizes, at);
   series.parameters = {{"request", set_aside.request.as_double()},
                        {"set_aside", set_aside.grant.as_double()},
