@@ -45,20 +45,22 @@ Texts stems_of(std::string_view heading) {
 
 struct UnitMention {
   Bytes unit{};
-  bool numbered = false;  // "4 KiB" or "4K" is the size of something, and not the column's unit
+  bool numbered = false;  // as in "4 KiB pages" or "4K", and unlike "GPU 0 (KiB)": not the column's unit
 };
 
 std::vector<UnitMention> size_units_in(const Texts& words) {
+  const bool sizes_something = has_any(words, {"stride", "step", "page", "pages", "line", "lines", "cachelines"}) ||
+                               has_any(words, {"sectors", "blocks", "elements", "nodes", "carveout", "to", "max"});
   std::vector<UnitMention> mentions;
   for (std::size_t i = 0; i < words.size(); ++i) {
     const std::size_t figures = std::min(words[i].find_first_not_of(digits), words[i].size());
     const bool follows_number = i > 0 && words[i - 1].find_first_not_of(digits) == std::string::npos;
-    const std::string number = figures == 0 && follows_number ? words[i - 1] : words[i].substr(0, figures);
+    const bool numbered = figures > 0 || (follows_number && sizes_something);
     std::string name = words[i].substr(figures);
     if (!name.empty() && i + 1 < words.size() && size_unit(name + words[i + 1])) name += words[++i];  // "K bytes"
     // One letter is a unit only at the end of a longer heading: "size (K)", but neither "k" nor "m array".
-    if (name.size() == 1 && number.empty() && (words.size() == 1 || i + 1 < words.size())) continue;
-    if (const auto unit = size_unit(name)) mentions.push_back({*unit, !number.empty() && number != "1"});
+    if (name.size() == 1 && !numbered && (words.size() == 1 || i + 1 < words.size())) continue;
+    if (const auto unit = size_unit(name)) mentions.push_back({*unit, numbered});
   }
   return mentions;
 }
@@ -66,13 +68,27 @@ std::vector<UnitMention> size_units_in(const Texts& words) {
 // "bytes / 1024", "bytes (x1000)".
 bool is_scaled(std::string_view heading) {
   const std::size_t slash = heading.find('/');
-  const bool divided = slash != std::string_view::npos && trimmed(heading.substr(slash + 1)).find_first_of(digits) == 0;
+  const Texts divisor = slash == std::string_view::npos ? Texts{} : words_of(heading.substr(slash + 1));
+  const bool divided = !divisor.empty() && divisor[0].find_first_of(digits) == 0 && divisor[0] != "1";
   return divided || has_any(words_of(heading), {"x1000", "x1024", "1000s", "thousands", "millions"});
 }
 
 bool names_an_extreme(const Texts& words) {
   return has_any(words, {"min", "minimum", "max", "maximum", "best", "worst", "fastest", "slowest", "low", "high"}) ||
          has_any(words, {"lower", "upper", "q1", "q3", "p1", "p5", "p05", "p10", "p25", "p75", "p90", "p95", "p99"});
+}
+
+// "latency cv" may be a spread, while "ld.cv latency" and "dev latency" are a hint's and a device's.
+bool may_name_a_spread(const Texts& words) {
+  const auto latency = std::ranges::find(words, "latency");
+  return has_any({latency == words.end() ? words.begin() : latency, words.end()},
+                 {"dev", "cv", "cov", "se", "range", "noise", "margin"});
+}
+
+// "warp size", but not "size per warp".
+bool names_a_groups_size(const Texts& words) {
+  const auto size = std::ranges::find(words, "size");
+  return size != words.begin() && size != words.end() && has_any({*(size - 1)}, {"sample", "batch", "warp"});
 }
 
 }  // namespace
@@ -85,9 +101,9 @@ bool names_a_rate(std::string_view heading) {
 bool names_a_spread(std::string_view heading) {
   const Texts stems = stems_of(heading);
   const auto opens_with = [&](std::string_view sign) { return heading.starts_with(sign); };
-  return has_any(stems, {"var", "variance", "variation", "std", "stdev", "stddev", "sd", "dev", "deviation"}) ||
-         has_any(stems, {"sigma", "rsd", "cv", "cov", "err", "error", "stderr", "se", "sem", "ci", "confidence"}) ||
-         has_any(stems, {"iqr", "mad", "range", "spread", "jitter", "noise", "uncertainty", "margin"}) ||
+  return has_any(stems, {"var", "variance", "variation", "stdev", "stddev", "sd", "deviation", "sigma", "rsd"}) ||
+         has_any(stems, {"err", "error", "stderr", "sem", "ci", "confidence", "iqr", "mad", "spread", "jitter"}) ||
+         has_any(stems, {"uncertainty"}) || (has_any(stems, {"std"}) && !has_any(stems, {"chrono"})) ||
          std::ranges::any_of(std::initializer_list<std::string_view>{"\u00b1", "+/-", "+-", "\u03c3"}, opens_with);
 }
 
@@ -100,8 +116,7 @@ bool names_a_count(std::string_view heading) {
   return has_any(stems, {"elements", "elems", "elts", "entries", "items", "nodes", "pointers", "count", "length"}) ||
          has_any(stems, {"float", "floats", "fp", "double", "doubles", "int", "ints", "uint", "uints", "integers"}) ||
          has_any(stems, {"longs", "words", "dwords", "qwords", "bits", "kbit", "kbits", "mbit", "mbits"}) ||
-         has_any(stems, {"lines", "cachelines", "sectors", "blocks", "pages"}) ||
-         (!size_units_in(words_of(heading)).empty() && !names_a_stride(heading));
+         has_any(stems, {"lines", "cachelines", "sectors", "blocks", "pages"});
 }
 
 bool names_a_logarithm(std::string_view heading) {
@@ -115,7 +130,8 @@ int size_rank(std::string_view heading) {
   const Texts words = words_of(heading);
   if (has_any(words, {"latency"}) || names_a_rate(heading) || latency_unit_in(heading)) return 0;
   const bool has_unit = size_unit_in(heading).has_value();
-  if (has_any(words, {"stride", "line", "block", "page", "step", "element", "carveout", "sample", "batch", "warp"})) {
+  if (has_any(words, {"stride", "line", "block", "page", "step", "element", "carveout"}) ||
+      names_a_groups_size(words)) {
     return has_unit ? 1 : 0;
   }
   const bool named =
@@ -139,7 +155,9 @@ int latency_rank(std::string_view heading) {
   const bool in_milliseconds = unit && unit->multiple >= 1e6;
   const bool of_a_load = named || fine || (typical && !timed && !in_milliseconds);
   const bool extreme = names_an_extreme(words);
-  if (has_any(words, {"total", "sum", "elapsed", "wall"}) || (extreme && !of_a_load)) return 1;
+  const bool of_a_walk = has_any(words, {"elapsed", "wall"}) && !named && !has_any(words, {"per"});
+  if (has_any(words, {"total", "sum"}) || of_a_walk || (extreme && !of_a_load)) return 1;
+  if (may_name_a_spread(words)) return 2;
   if (!of_a_load) return typical ? 3 : 2;
   if (extreme) return named ? 5 : 4;
   // Nothing says whether "time (ns)" is a load's or a walk's, so it ties with "min latency", and the user is asked.

@@ -60,8 +60,7 @@ bool times_whole_walks(std::span<const Measurement> measured, const std::string&
   std::vector<double> latencies;
   latencies.reserve(measured.size());
   for (const Measurement& one : measured) latencies.push_back(one.latency);
-  const double fast = quantile(latencies, 0.1);
-  return (!unit.empty() && fast > longest_latency) || quantile(latencies, 0.9) > widest_latency_ratio * fast;
+  return (!unit.empty() && quantile(latencies, 0.1) > longest_latency) || ranges_widely(latencies);
 }
 
 Axis latency_axis(const std::string& unit) {

@@ -40,11 +40,6 @@ bool is_ordered(const std::vector<double>& values) {
   return std::ranges::is_sorted(values) || std::ranges::is_sorted(values, std::greater{});
 }
 
-// The ends of the range are left out, since they may be outliers.
-bool ranges_widely(const std::vector<double>& values) {
-  return quantile(values, 0.9) > widest_latency_ratio * quantile(values, 0.1);
-}
-
 // Signs that a column holds sizes, the surest first.
 std::vector<bool> signs_of_size(std::vector<double> values) {
   const bool ordered = is_ordered(values);

@@ -107,6 +107,10 @@ TEST(CurveFile, TakesTheLikelierOfTwoLatencies) {
       {"mean", {"\u00b1 (ns)", "sem (cycles)", "min latency", "time (ms)"}},
       {"min latency (cycles)", {"time (ms)", "mean time (us)", "time (s)", "total cycles", "elapsed (ns)"}},
       {"min (ns)", {"time (ms)"}},
+      {"latency", {"latency cv", "latency std dev", "latency range"}},
+      {"ld.cv latency (cycles)", {"time (ms)"}},
+      {"elapsed cycles per load", {"time (ms)"}},
+      {"wall latency (ns)", {"time (ms)"}},
       {"time (ns)", {"min (ns)", "time (ms)"}},
   };
   for (const auto& [latency, others] : rivals) {
@@ -117,10 +121,23 @@ TEST(CurveFile, TakesTheLikelierOfTwoLatencies) {
   }
 }
 
-TEST(CurveFile, CountsNeedTheSizeOfOne) {
+TEST(CurveFile, ANumberInAHeadingIsNeitherItsUnitNorHidesIt) {
+  for (const std::string heading : {"size (1KB stride)", "size (stride = 1 KiB)", "size (<= 8MB)", "sm 0 bytes"})
+    EXPECT_EQ(points_of(heading + ",cycles\n256,30\n4096,30\n")[0].x, 256) << heading;
+  for (const std::string heading : {"size gpu 0 (KB)", "test 2 (KB)", "size / 1 KiB"})
+    EXPECT_EQ(points_of(heading + ",cycles\n256,30\n4096,30\n")[0].x, 256 * 1024) << heading;
+  EXPECT_EQ(points_of("size per warp,stride (B),latency\n256,64,30\n4096,64,30\n")[0].x, 256);
+}
+
+TEST(CurveFile, AWordThatOnlyMayMeanASpreadRefusesNoColumn) {
   for (const std::string heading :
-       {"size (floats)", "elements", "array length", "size (K words)", "size (uint32)", "size (4 KiB pages)",
-        "size (32B)", "bytes / 1024", "bytes (x1000)", "size (bits)"}) {
+       {"latency_dev0", "dev latency", "latency_cv", "latency (std::chrono ns)", "SE0 latency"})
+    EXPECT_EQ(points_of("bytes," + heading + "\n512,30\n"), (std::vector<Point>{{512, {30}}})) << heading;
+}
+
+TEST(CurveFile, CountsNeedTheSizeOfOne) {
+  for (const std::string heading : {"size (floats)", "elements", "array length", "size (K words)", "size (uint32)",
+                                    "size (4 KiB pages)", "bytes / 1024", "bytes (x1000)", "size (bits)"}) {
     const std::string text = heading + ",cycles\n256,30\n4096,30\n";
     EXPECT_THAT([&] { points_of(text); }, testing::ThrowsMessage<InputError>(HasSubstr("--size-unit 4B"))) << heading;
     EXPECT_EQ(points_of(text, {.size_unit = "8"})[0].x, 2048) << heading;
@@ -226,6 +243,7 @@ TEST(CurveFile, AFaultNamesTheFileTheLineAndTheCause) {
       {"holds logarithms", "size (2^n),cycles\n10,30\n11,30\n", {.size_unit = "B"}},
       {"column 2 ('latency variance') is a spread", "bytes,latency variance\n512,2\n"},
       {"name it with --latency-column", "bytes,min latency (ns),time (ns)\n512,30,3000\n"},
+      {"name it with --latency-column", "bytes,dev_latency_ns,host_latency_ns\n512,30,90\n"},
       {"--decimal 'dot'", head, {.decimal = "dot"}},
       {"line 1000001: more than 1000000 lines", repeated("1,2\n", most_curve_lines + 1)},
       {"line 1: more than 100000 columns", repeated("1,", most_curve_columns + 1)},
