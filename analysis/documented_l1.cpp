@@ -12,9 +12,6 @@ struct Documented {
   Bytes shared{};  // the most for one SM
 };
 
-// From this major compute capability on, shared memory is carved out of L1, and the size is that of both.
-constexpr int first_unified = 7;
-
 // From "Compute Capabilities" in the CUDA Programming Guide.
 constexpr std::array documented{
     Documented{{"5.0", "5.3", "6.0", "6.2"}, 24_KiB, 64_KiB},
@@ -39,8 +36,8 @@ Figure documented_l1_size(const Device& device) {
                                 capability);
     }
     Figure figure = Figure::reported(Unit::bytes, sizes.l1.as_double());
-    figure.reason = device.compute_major >= first_unified ? "NVIDIA's documented size of L1 and shared memory together"
-                                                          : "NVIDIA's documented size";
+    figure.reason = device.carveouts.empty() ? "NVIDIA's documented size"
+                                             : "NVIDIA's documented size of L1 and shared memory together";
     return figure;
   }
   return Figure::unresolved("this release knows no documented size for compute capability " + capability);

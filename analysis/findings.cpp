@@ -2,6 +2,8 @@
 
 #include <cmath>
 
+#include "cacheprobe/wording.hpp"
+
 namespace cacheprobe::analysis {
 
 const std::vector<Point>& points_of(const Curve& curve) {
@@ -10,18 +12,23 @@ const std::vector<Point>& points_of(const Curve& curve) {
 }
 
 const Curve& Findings::curve(std::string_view name) const {
-  if (const Curve* found = find_curve(name)) return *found;
-  throw Unknown{"the run has no curve " + std::string{name}};
+  const Curve* const found = find_curve(name);
+  if (found == nullptr) throw Unknown{"the run has no curve " + std::string{name}};
+  if (const ExperimentRecord* source = run_->find_experiment(found->experiment)) add_reasons(doubts_, source->doubt());
+  return *found;
 }
 
 const Figure& Findings::figure(std::string_view name) const {
   if (!has_value(name)) throw Unknown{"it builds on " + std::string{name} + ", which is not known"};
-  return *table_->find(name);
+  const Figure& found = *table_->find(name);
+  if (is_doubted(found)) add_reasons(doubts_, found.reason);
+  return found;
 }
 
 const std::vector<Level>& Findings::levels(const std::string& curve_name) const {
+  const Curve& fitted = curve(curve_name);
   std::vector<Level>& levels = levels_[curve_name];
-  if (levels.empty()) levels = find_levels(points_of(curve(curve_name)));
+  if (levels.empty()) levels = find_levels(points_of(fitted));
   return levels;
 }
 
@@ -29,11 +36,12 @@ Figure Findings::conclude(std::string_view curve_name, const std::function<Figur
   if (record_ == nullptr) return Figure::unresolved("not measured in this run");
   if (record_->ending == Ending::unsupported) return Figure::unsupported(record_->reason);
   if (record_->ending == Ending::disturbed) return Figure::unresolved("disturbed: " + record_->reason);
+  doubts_ = record_->doubt();
   try {
     Figure figure = inference(curve(curve_name));
     if (!std::isfinite(figure.value + figure.interval.low + figure.interval.high))
       throw Unknown{"the curve gives no number"};
-    if (figure.status == Status::measured && record_->ending == Ending::done) figure.reason = record_->reason;
+    if (figure.status == Status::measured) figure.reason = doubts_;
     return figure;
   } catch (const Unknown& unknown) {
     const bool cut_short = record_->ending != Ending::done && find_curve(curve_name) == nullptr;

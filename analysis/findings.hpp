@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <map>
+#include <optional>
 #include <span>
 #include <stdexcept>
 #include <string>
@@ -30,13 +31,16 @@ class Findings {
   [[nodiscard]] const Software& software() const { return run_->software; }
   [[nodiscard]] const Curve* find_curve(std::string_view name) const { return run_->find_curve(name); }
 
-  // These throw Unknown if the curve is missing, or the figure was not measured.
+  // These throw Unknown if the curve is missing, or the figure was not measured. What is inferred from them
+  // inherits their cautions.
   [[nodiscard]] const Curve& curve(std::string_view name) const;
   [[nodiscard]] const Figure& figure(std::string_view name) const;
   [[nodiscard]] const std::vector<Level>& levels(const std::string& curve_name) const;  // fitted once
   void require(std::string_view name) const { static_cast<void>(figure(name)); }
 
-  [[nodiscard]] bool has_value(std::string_view name) const { return table_->value(name).has_value(); }
+  // For a check, which a caution is too slight to move.
+  [[nodiscard]] std::optional<double> value(std::string_view name) const { return table_->value(name); }
+  [[nodiscard]] bool has_value(std::string_view name) const { return value(name).has_value(); }
 
   void infer(const std::string& name, std::string_view curve, const std::function<Figure(const Curve&)>& inference);
 
@@ -53,6 +57,7 @@ class Findings {
   Table* table_;
   const ExperimentRecord* record_;
   mutable std::map<std::string, std::vector<Level>> levels_;
+  mutable std::string doubts_;  // the cautions on all that the present inference has read
 };
 
 }  // namespace cacheprobe::analysis

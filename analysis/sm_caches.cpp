@@ -12,11 +12,11 @@ Level level_of(const Findings& findings, const SmCache& cache) {
   // Some old cards cache nothing of a global load in the SM, and the first plateau is then the L2's.
   constexpr double l2_like = 0.85;
   const bool global = cache.path == Path::l1 || cache.path == Path::read_only;
-  if (global && findings.has_value("l2.latency") && level.latency > l2_like * findings.figure("l2.latency").value) {
+  const std::optional<double> l2_latency = findings.value("l2.latency");
+  if (global && l2_latency && level.latency > l2_like * *l2_latency) {
     throw Unknown{"loads on this path are no faster than L2's"};
   }
-  if (global && !level.edge && !findings.has_value("l2.latency"))
-    throw Unknown{"with no edge, the plateau may be the L2's"};
+  if (global && !level.edge && !l2_latency) throw Unknown{"with no edge, the plateau may be the L2's"};
   return level;
 }
 

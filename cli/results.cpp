@@ -2,9 +2,9 @@
 
 #include <fmt/chrono.h>
 
-#include <array>
 #include <ctime>
 
+#include "cacheprobe/analysis.hpp"
 #include "cacheprobe/catalogue.hpp"
 #include "cacheprobe/escape.hpp"
 #include "cacheprobe/formats.hpp"
@@ -16,9 +16,6 @@ namespace cacheprobe::cli {
 namespace fs = std::filesystem;
 
 namespace {
-
-// The plots that bear no curve's name.
-constexpr std::array summary_plots{"overview", "strides", "carveouts", "l2.map"};
 
 fs::path curve_file(const fs::path& folder, const Curve& curve) { return folder / "curves" / (curve.name + ".csv"); }
 fs::path plots_folder(const fs::path& folder) { return folder / "plots"; }
@@ -57,14 +54,8 @@ bool write_outputs(const Run& run, const Table& table, const fs::path& folder) {
 }
 
 void remove_curves_and_plots(const Run& run, const fs::path& folder) {
-  std::vector<std::string> plots{summary_plots.begin(), summary_plots.end()};
-  for (const Curve& curve : run.curves) {
-    fs::remove(curve_file(folder, curve));
-    plots.push_back(curve.name);
-  }
-  for (const std::string& plot : plots) {
-    for (const char* extension : {".gp", ".svg", ".png"}) fs::remove(plots_folder(folder) / (plot + extension));
-  }
+  for (const Curve& curve : run.curves) fs::remove(curve_file(folder, curve));
+  remove_plots(run, analyse(run), plots_folder(folder));
 }
 
 std::string summary_of(const Table& table, Format format) {

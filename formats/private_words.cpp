@@ -53,7 +53,10 @@ Run without_private_words(Run run, std::span<const std::string> names) {
   };
   // Messages may quote the system's errors. All other text is the program's own, or the driver's name for the model.
   for (std::string& warning : run.conditions.warnings) remove_words(warning, is_private);
-  for (ExperimentRecord& experiment : run.experiments) remove_words(experiment.reason, is_private);
+  for (ExperimentRecord& experiment : run.experiments) {
+    remove_words(experiment.reason, is_private);
+    remove_words(experiment.caution, is_private);
+  }
   remove_words(run.device.no_l2_hints_reason, is_private);
   remove_words(run.device.no_set_aside_reason, is_private);
   remove_words(run.device.name, holds_uuid);

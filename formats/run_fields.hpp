@@ -67,6 +67,7 @@ void fields(auto& key, Is<ExperimentRecord> auto& experiment) {
   key("name", experiment.name);
   key("ending", experiment.ending);
   key.optional("reason", experiment.reason);
+  key.optional("caution", experiment.caution);
   key("seconds", experiment.seconds);
   key("sm_clock_mhz", experiment.sm_clock_mhz);
 }

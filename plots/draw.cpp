@@ -113,4 +113,9 @@ Plotted draw(std::vector<fs::path> scripts) {
   return {.scripts = std::move(scripts)};
 }
 
+void remove_drawn(fs::path script) {
+  fs::remove(script);
+  for (const ImageKind& kind : image_kinds) fs::remove(script.replace_extension(kind.extension));
+}
+
 }  // namespace cacheprobe::plots

@@ -13,6 +13,10 @@ Plotted write_plots(const Run& run, const Table& table, const std::filesystem::p
   return plots::draw(std::move(scripts));
 }
 
+void remove_plots(const Run& run, const Table& table, const std::filesystem::path& folder) {
+  for (const plots::Plot& plot : plots::run_plots(run, table)) plots::remove_drawn(plots::script_file(plot, folder));
+}
+
 Plotted write_fit_plot(const Curve& curve, std::span<const Level> levels, const std::filesystem::path& folder) {
   std::vector<plots::Plot> fitted{{.name = curve.name,
                                    .title = curve.title,

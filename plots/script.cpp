@@ -31,7 +31,7 @@ bool send(const Script& script, const std::filesystem::path& file) {
 
 std::filesystem::path write_script(const Plot& plot, const std::filesystem::path& folder) {
   std::filesystem::create_directories(folder);
-  std::filesystem::path file = folder / (plot.name + ".gp");
+  std::filesystem::path file = script_file(plot, folder);
   const std::filesystem::path unfinished = draft_of(file);
   if (!send(script_for(plot), unfinished)) {
     std::filesystem::remove(unfinished);

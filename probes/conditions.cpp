@@ -25,22 +25,21 @@ constexpr int most_looks = 3;
 constexpr const char* drift_caution = "the SM clock drifted while it was measured";
 
 void add_caution(ExperimentRecord& record, std::string_view caution) {
-  if (record.reason.find(caution) == std::string::npos)
-    record.reason.append(record.reason.empty() ? "" : "; ").append(caution);
+  add_reasons(record.ending == Ending::done ? record.reason : record.caution, caution);
 }
 
-const char* outcome_of(Ending ending) {
-  if (ending == Ending::done) return "";
-  return ending == Ending::skipped ? "skipped, as " : "no result, as ";
-}
+const char* outcome_of(Ending ending) { return ending == Ending::skipped ? "skipped, as " : "no result, as "; }
 
 // One warning for each reason, naming the experiments that it touched.
 void warn_of_experiments(Run& run) {
   std::map<std::string, std::string> names_by_reason;
   for (const ExperimentRecord& record : run.experiments) {
-    if (record.reason.empty() || record.ending == Ending::unsupported) continue;
-    std::string& names = names_by_reason[outcome_of(record.ending) + record.reason];
-    names += (names.empty() ? "" : ", ") + record.name;
+    const auto list_under = [&](const std::string& reason) {
+      std::string& names = names_by_reason[reason];
+      names += (names.empty() ? "" : ", ") + record.name;
+    };
+    if (!record.settled()) list_under(outcome_of(record.ending) + record.reason);
+    if (!record.doubt().empty()) list_under(record.doubt());
   }
   for (const auto& [reason, names] : names_by_reason)
     run.conditions.warnings.emplace_back(names).append(": ").append(reason);
@@ -83,7 +82,7 @@ void sum_up(Run& run, const Health& health) {
 
   // A slow drift shows in no single experiment.
   for (ExperimentRecord& record : run.experiments) {
-    if (record.ending == Ending::done && drifted(conditions.sm_clock_mhz, record.sm_clock_mhz))
+    if (record.sm_clock_mhz > 0 && drifted(conditions.sm_clock_mhz, record.sm_clock_mhz))
       add_caution(record, drift_caution);
   }
   warn_of_experiments(run);

@@ -49,6 +49,7 @@ class Supervisor {
     }
     health_.throttled = throttled_;
     sum_up(run_, health_);
+    run_.conditions.partial = run_.conditions.partial || gpu_lost_;
     return std::move(run_);
   }
 
@@ -78,7 +79,12 @@ class Supervisor {
     if (!gpu_lost_ && (kept.record.ending == Ending::disturbed || kept.clock_drifted)) {
       // Results with a caution are better than none.
       Attempt second = attempt(experiment);
-      if (!kept.clock_drifted || second.record.ending == Ending::done) kept = std::move(second);
+      if (!kept.clock_drifted || second.record.ending == Ending::done) {
+        kept = std::move(second);
+      } else if (gpu_lost_) {
+        kept.record.caution = std::exchange(kept.record.reason, second.record.reason);
+        kept.record.ending = Ending::failed;
+      }
     }
     std::ranges::move(kept.curves, std::back_inserter(run_.curves));
     return kept.record;
@@ -107,7 +113,9 @@ class Supervisor {
     ExperimentRecord& record = result.record;
     record.sm_clock_mhz = (before.sm_clock_mhz + health_.sm_clock_mhz) / 2;
     if (busy(before) || busy(health_)) {
-      throw CutShort{Ending::disturbed, "another process was using the GPU"};
+      std::string reasons = "another process was using the GPU";
+      if (record.ending == Ending::failed) add_reasons(reasons, record.reason);
+      throw CutShort{Ending::disturbed, reasons};
     }
     result.clock_drifted = record.ending == Ending::done && drifted(before.sm_clock_mhz, health_.sm_clock_mhz);
     add_cautions(record, before, health_, grazed);

@@ -12,7 +12,7 @@ namespace cacheprobe {
 namespace {
 
 constexpr Bytes widest_load = 16_B;
-constexpr std::uint64_t most_linear_texels = 1U << 27U;
+constexpr std::uint64_t most_linear_texels = most_linear_texture / 4_B;
 
 // Constant memory takes a load for each 8 bytes. Wider elements get fewer batches, so that a launch stays short.
 constexpr Bytes widest_constant_load = 8_B;

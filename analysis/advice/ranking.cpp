@@ -4,7 +4,6 @@
 #include <tuple>
 
 #include "analysis/advice/words.hpp"
-#include "cacheprobe/text.hpp"
 
 namespace cacheprobe {
 namespace {
@@ -69,14 +68,6 @@ Advice advise(const Race& race) {
   advice.cautions = analysis::cautions_of(race, advice);
   advice.cuda = cuda_lines(race.job.lookups, advice.choice.contender, race.device);
   return advice;
-}
-
-std::string variant_text(const Contender& contender) {
-  std::string text;
-  if (contender.stream_load != Hint::plain) text += contender.stream_load == Hint::cs ? ", cs loads" : ", cg loads";
-  if (contender.stream_store != Hint::store) text += ", cs stores";
-  if (contender.set_aside) text += ", " + size_text(*contender.set_aside) + " set aside";
-  return text.empty() ? "plain" : text.substr(2);
 }
 
 }  // namespace cacheprobe

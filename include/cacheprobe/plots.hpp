@@ -24,6 +24,9 @@ struct Plotted {
 // "overview", "strides", "carveouts", "l2.map", and one plot for each curve, named after it.
 Plotted write_plots(const Run& run, const Table& table, const std::filesystem::path& folder);
 
+// Removes what write_plots makes of this run, and no other file.
+void remove_plots(const Run& run, const Table& table, const std::filesystem::path& folder);
+
 // One curve of latency against footprint with the levels found in its first series, named after the curve.
 Plotted write_fit_plot(const Curve& curve, std::span<const Level> levels, const std::filesystem::path& folder);
 

@@ -19,12 +19,25 @@ enum class Ending : std::uint8_t {
   failed,       // an error, or an interruption
 };
 
+// Adds to a list of reasons, which "; " parts, those of another that it lacks.
+inline void add_reasons(std::string& reasons, std::string_view more) {
+  constexpr std::string_view between = "; ";
+  while (!more.empty()) {
+    const std::string_view one = more.substr(0, more.find(between));
+    if (reasons.find(one) == std::string::npos) reasons.append(reasons.empty() ? "" : between).append(one);
+    more.remove_prefix(std::min(more.size(), one.size() + between.size()));
+  }
+}
+
 struct ExperimentRecord {
   std::string name{};
   Ending ending = Ending::done;
   std::string reason{};  // if done, only a caution that its figures carry
   double seconds = 0;
   double sm_clock_mhz = 0;
+  std::string caution{};  // if not done, what the figures of its finished curves carry
+
+  [[nodiscard]] const std::string& doubt() const { return ending == Ending::done ? reason : caution; }
 
   // Whether it was measured, or cannot be on this card: another try would give no more.
   [[nodiscard]] bool settled() const { return ending == Ending::done || ending == Ending::unsupported; }

@@ -111,6 +111,16 @@ TEST(Disturbance, ALightNeighbourLeavesACaution) {
   EXPECT_THAT(table.conditions.warnings, Contains(HasSubstr("bandwidth")));
 }
 
+TEST(Disturbance, AFigureInheritsTheCautionsOfWhatItIsWorkedOutFrom) {
+  cacheprobe::Run run = run_on(with({}), {.only = {"first_touch"}});
+  std::ranges::find(run.experiments, "l2", &ExperimentRecord::name)->reason = "one; two";
+  std::ranges::find(run.experiments, "l1", &ExperimentRecord::name)->reason = "two";
+  const Table table = analyse(run);
+  EXPECT_EQ(caution_of(table, "first_touch.global.pays_at_reuse"), "one; two");
+  EXPECT_EQ(caution_of(table, "l1.latency"), "two");
+  EXPECT_EQ(caution_of(table, "first_touch.global.warm"), "");
+}
+
 TEST(Disturbance, UnderMpsEveryMeasuredFigureCarriesACaution) {
   const Table table = analyse(run_on(with({.under_mps = true}), core()));
   EXPECT_THAT(table.conditions.warnings, Contains(HasSubstr("MPS")));

@@ -49,6 +49,28 @@ TEST(NothingLost, CurvesFromBesideANeighbourGiveNoFigureEvenIfTheGpuIsThenLost) 
   const cacheprobe::Run run = run_on(with(faults), core());
   ASSERT_NE(run.find_curve("constant.footprint"), nullptr);
   EXPECT_EQ(status_of(analyse(run), "constant_l1.capacity"), Status::unresolved);
+  EXPECT_THAT(run.conditions.warnings, Contains(HasSubstr("watchdog")));
+}
+
+TEST(NothingLost, TheWatchdogIsReportedEvenInARepeatThatIsNotKept) {
+  const std::uint64_t repeat = first_call_of("l2") + 1;
+  const Faults faults{.drift = ClockDrift{.during = {first_call_of("l1") + 1, 1}, .loss_per_call = 0.1},
+                      .errors = Calls{repeat},
+                      .error = Error::watchdog};
+  const cacheprobe::Run run = run_on(with(faults), core());
+  EXPECT_EQ(run.experiments.back().name, "l1");
+  EXPECT_EQ(run.experiments.back().ending, Ending::failed);
+  EXPECT_THAT(run.conditions.warnings, Contains(HasSubstr("watchdog")));
+  EXPECT_THAT(analyse(run).figures.at("l1.capacity").reason, HasSubstr("drifted"));
+}
+
+TEST(NothingLost, TheFiguresOfAnExperimentCutShortKeepItsCaution) {
+  const Faults faults{.errors = Calls{first_call_of("l2") - 1, 1}, .under_mps = true};
+  const cacheprobe::Run run = run_on(with(faults), core());
+  const Table table = analyse(run);
+  EXPECT_EQ(run.find_experiment("l1")->ending, Ending::failed);
+  EXPECT_EQ(status_of(table, "l1.capacity"), Status::measured);
+  EXPECT_THAT(table.figures.at("l1.capacity").reason, HasSubstr("MPS"));
 }
 
 TEST(NothingLost, ARequestToStopKeepsEveryFinishedCurve) {
