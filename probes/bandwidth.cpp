@@ -3,6 +3,7 @@
 #include "probes/experiments.hpp"
 #include "probes/known.hpp"
 #include "probes/lookup_rates.hpp"
+#include "probes/places.hpp"
 #include "probes/steps.hpp"
 #include "probes/sweep.hpp"
 
@@ -49,16 +50,24 @@ void sweep_footprint(Lab& lab) {
   constexpr std::uint64_t moved_l2s = 48;
   const Bytes l2 = lab.device().l2_size;
   const std::vector<double> footprints = geometric(l2 / 8, std::min(24 * l2, lab.gpu().memory()), 1.35, 4_KiB);
-  const MoreRepeats repeats = lab.more_repeats(deciding_repeats);
-  const auto with = [&](Hint hint) {
-    return [&, hint](double footprint) {
+  const auto sweep_with = [&](const char* label, Hint hint) {
+    const auto at = [&](double footprint, Bytes offset) {
       const Bytes size = to_bytes(footprint);
       const auto passes = static_cast<std::uint32_t>(moved_l2s * l2 / size + 1);
       // The reads are checked against what the first step writes.
-      return Trial{.steps = {Stream{.hint = Hint::store, .size = size},
-                             Stream{.hint = hint, .size = size, .passes = l2_warm_laps(lab)},
-                             Stream{.hint = hint, .size = size, .passes = passes}}};
+      return Trial{.steps = {Stream{.hint = Hint::store, .offset = offset, .size = size},
+                             Stream{.hint = hint, .offset = offset, .size = size, .passes = l2_warm_laps(lab)},
+                             Stream{.hint = hint, .offset = offset, .size = size, .passes = passes}}};
     };
+    const auto beyond_l2 = std::ranges::upper_bound(footprints, l2.as_double());
+    Series series{label};
+    {
+      const MoreRepeats repeats = lab.more_repeats(extra_places);
+      extend(lab, series, {footprints.begin(), beyond_l2}, in_many_places(lab, at), last_bandwidth);
+    }
+    const MoreRepeats repeats = lab.more_repeats(deciding_repeats);
+    extend(lab, series, footprints, [&](double footprint) { return at(footprint, 0_B); }, last_bandwidth);
+    return series;
   };
   lab.keep({.name = "bandwidth.footprint",
             .title = "Bandwidth against footprint",
@@ -66,8 +75,7 @@ void sweep_footprint(Lab& lab) {
                        "show the L2's bandwidth, and large ones DRAM's.",
             .x = size_axis(),
             .y = {"Bandwidth", Unit::gigabytes_per_second},
-            .series = {sweep(lab, "read", footprints, with(Hint::cg), last_bandwidth),
-                       sweep(lab, "write", footprints, with(Hint::store), last_bandwidth)}});
+            .series = {sweep_with("read", Hint::cg), sweep_with("write", Hint::store)}});
 }
 
 }  // namespace

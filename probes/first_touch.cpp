@@ -2,6 +2,7 @@
 
 #include "probes/experiments.hpp"
 #include "probes/known.hpp"
+#include "probes/places.hpp"
 #include "probes/steps.hpp"
 #include "probes/sweep.hpp"
 
@@ -12,20 +13,25 @@ namespace {
 constexpr Bytes stride = 256_B;
 
 Series time_first_reads(Lab& lab, Path path, Bytes footprint, Axis& axis) {
-  const Ring ring{.footprint = footprint, .stride = stride, .seed = lab.seed()};
-  const Walk primer = prime(path, ring.end());
-  const Walk read = laps(path, ring, 1);
-  const Stream flush = flush_l2(lab, primer.ring.end());
-  const auto after = [&](std::vector<Step> steps, std::optional<Window> window = {}) {
-    steps.insert(steps.end(), {primer, read});
-    return [trial = Trial{.steps = std::move(steps), .window = window}] { return trial; };
+  const auto flush = [&](const Ring& ring) { return flush_l2(lab, prime(path, ring.end()).ring.end()); };
+  const auto read = [&](const Ring& ring) { return laps(path, ring, 1); };
+  std::vector<Case> cases;
+  const auto after = [&](const char* state, auto set_up) {
+    cases.push_back(in_many_places(lab, state, [&, set_up](Bytes offset) {
+      const Ring ring{lies_in_global_memory(path) ? offset : 0_B, footprint, stride, Order::shuffled, lab.seed()};
+      Trial trial = set_up(ring);
+      trial.steps.insert(trial.steps.end(), {prime(path, ring.end()), read(ring)});
+      return trial;
+    }));
   };
-  std::vector<Case> cases{{"evicted", after({flush})},
-                          {"after a copy", after({flush, Upload{path, ring}})},
-                          {"after a launch", after({read, Relaunch{}})},
-                          {"warm", after({read})}};
+  after("evicted", [&](const Ring& ring) { return Trial{.steps = {flush(ring)}}; });
+  after("after a copy", [&](const Ring& ring) { return Trial{.steps = {flush(ring), Upload{path, ring}}}; });
+  after("after a launch", [&](const Ring& ring) { return Trial{.steps = {read(ring), Relaunch{}}}; });
+  after("warm", [&](const Ring& ring) { return Trial{.steps = {read(ring)}}; });
   if (path != Path::constant && lab.device().no_set_aside_reason.empty()) {
-    cases.push_back({"after setting a window", after({flush}, Window{.size = ring.end()})});
+    after("after setting a window", [&](const Ring& ring) {
+      return Trial{.steps = {flush(ring)}, .window = Window{.offset = ring.offset, .size = ring.footprint}};
+    });
   }
   return sweep_cases(lab, name_of(path), axis, cases);
 }

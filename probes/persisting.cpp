@@ -1,6 +1,7 @@
 #include "cacheprobe/text.hpp"
 #include "probes/experiments.hpp"
 #include "probes/known.hpp"
+#include "probes/places.hpp"
 #include "probes/set_asides.hpp"
 #include "probes/steps.hpp"
 #include "probes/sweep.hpp"
@@ -26,17 +27,6 @@ void sweep_grants(Lab& lab) {
             .series = {series}});
 }
 
-// A glance at a table of which a small set-aside keeps a part has few hits to count, so it is drawn many times.
-void sample_part_kept(Lab& lab, Series& series, std::vector<double> sizes, Bytes grant, const TrialAt& at) {
-  constexpr int extra_draws = 14;
-  const Bytes most = lab.device().max_set_aside;
-  if (grant > most / 4) return;
-  const Interval part_kept{0.9 * grant.as_double(), 3 * std::max(grant, lab.gpu().granted_set_aside(1_B)).as_double()};
-  std::erase_if(sizes, [&](double size) { return !part_kept.holds(size); });
-  const MoreRepeats repeats = lab.more_repeats(extra_draws);
-  extend(lab, series, sizes, at);
-}
-
 Series sweep_retention(Lab& lab, const SetAside& set_aside, bool hinted) {
   const Bytes most = lab.device().max_set_aside;
   const Bytes line = known_line(lab, "l2");
@@ -46,14 +36,20 @@ Series sweep_retention(Lab& lab, const SetAside& set_aside, bool hinted) {
       sizes.push_back(size);
   }
   const std::string label = hinted ? size_text(set_aside.request) + " requested" : "no window";
-  const TrialAt at = [&](double size) {
-    const Ring table{.footprint = to_bytes(size), .stride = line, .seed = lab.seed()};
+  const TrialAt at = in_many_places(lab, [&](double size, Bytes offset) {
+    const Ring table{.offset = offset, .footprint = to_bytes(size), .stride = line, .seed = lab.seed()};
     return outlive_a_stream(lab, table, Hint::plain, set_aside.request, hinted ? std::optional{1.0} : std::nullopt);
-  };
+  });
+  // A table that outgrows its set-aside has few hits to count. One far beyond it, or well within it, decides nothing.
+  const double grant = std::max(set_aside.grant, lab.gpu().granted_set_aside(1_B)).as_double();
+  std::vector<double> deciding = sizes;
+  std::erase_if(deciding, [&](double size) { return !hinted || size < 0.8 * grant || size > 3 * grant; });
   Series series{label};
-  if (hinted) sample_part_kept(lab, series, sizes, set_aside.grant, at);
-  // Every share is read against the control.
-  const MoreRepeats repeats = lab.more_repeats(hinted ? 0 : deciding_repeats);
+  {
+    const MoreRepeats repeats = lab.more_repeats(grant > most.as_double() / 4 ? extra_places : 3 * extra_places);
+    extend(lab, series, deciding, at);
+  }
+  const MoreRepeats repeats = lab.more_repeats(deciding_repeats);
   extend(lab, series, sizes, at);
   series.parameters = {{"request", set_aside.request.as_double()},
                        {"set_aside", set_aside.grant.as_double()},

@@ -3,6 +3,7 @@
 #include "cacheprobe/text.hpp"
 #include "probes/experiments.hpp"
 #include "probes/known.hpp"
+#include "probes/places.hpp"
 #include "probes/set_asides.hpp"
 #include "probes/steps.hpp"
 #include "probes/sweep.hpp"
@@ -30,21 +31,27 @@ Trial set_up(Lab& lab, const Setting& setting, Bytes other_data) {
 }
 
 Series sweep_capacity(Lab& lab, const Setting& setting) {
+  constexpr double coarse_ratio = 1.3;
+  constexpr double fine_ratio = 1.02;
   const Bytes l2 = lab.device().l2_size;
   const Bytes line = known_line(lab, "l2");
-  const TrialAt at = [&](double footprint) {
-    const Ring ring{.footprint = to_bytes(footprint), .stride = line, .seed = lab.seed()};
+  const TrialAt at = in_many_places(lab, [&](double footprint, Bytes offset) {
+    const Ring ring{
+        .offset = setting.full ? offset : 0_B, .footprint = to_bytes(footprint), .stride = line, .seed = lab.seed()};
     Trial trial = set_up(lab, setting, ring.end());
     const Stream by_all = read_all(ring, Hint::cg, l2_warm_laps(lab), Readers::every_sm);
     trial.steps.insert(trial.steps.end(), {by_all, l2_glance(lab, ring)});
     return trial;
-  };
+  });
+  const MoreRepeats repeats = lab.more_repeats(setting.full ? extra_places : 0);
   Series series = sweep(lab, size_text(setting.set_aside.request) + ", " + setting.state(),
-                        geometric(l2 / 32, scaled(l2, 1.3), 1.3, line), at);
-  refine(lab, series, at, {.step = line, .precision = 0.02, .points_a_round = 2});
+                        geometric(l2 / 32, scaled(l2, 1.3), coarse_ratio, line), at);
   // Some sets overflow before the rest, which puts ledges into the foot of the ramp, so all of it is mapped.
   if (const std::optional<Edge> edge = find_levels(series.points).front().edge) {
-    extend(lab, series, geometric(to_bytes(0.9 * edge->onset), to_bytes(1.1 * edge->onset), 1.015, line), at);
+    const Interval foot{0.9 * edge->onset, 1.05 * coarse_ratio * edge->onset};
+    std::vector<double> fine = geometric(l2 / 32, scaled(l2, 1.3), fine_ratio, line);
+    std::erase_if(fine, [&](double footprint) { return !foot.holds(footprint); });
+    extend(lab, series, fine, at);
   }
   series.parameters = {{"request", setting.set_aside.request.as_double()},
                        {"set_aside", setting.set_aside.grant.as_double()},

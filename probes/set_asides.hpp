@@ -32,7 +32,10 @@ inline Trial outlive_a_stream(Lab& lab, const Ring& table, Hint hint, Bytes set_
   constexpr std::uint32_t passes = 2;  // lets an oversized table evict itself, as it would in use
   const Stream stream = flush_l2(lab, table.end());
   Trial trial{.steps = {stream, read_all(table, hint, passes), stream, l2_glance(lab, table)}, .set_aside = set_aside};
-  if (hit_ratio) trial.window = Window{.size = std::min(table.end(), lab.device().max_window), .hit_ratio = *hit_ratio};
+  if (hit_ratio)
+    trial.window = Window{.offset = table.offset,
+                          .size = std::min(table.end() - table.offset, lab.device().max_window),
+                          .hit_ratio = *hit_ratio};
   return trial;
 }
 

@@ -5,6 +5,7 @@
 #include "cacheprobe/stream_hints.hpp"
 #include "probes/experiments.hpp"
 #include "probes/known.hpp"
+#include "probes/places.hpp"
 #include "probes/steps.hpp"
 #include "probes/sweep.hpp"
 
@@ -73,14 +74,15 @@ void stream_through_l2(Lab& lab, Bytes short_size) {
 }
 
 void reread(Lab& lab, const KnownCache& l1) {
-  const Ring data = l1.ring(lab, 0.125);
-  const Walk primer = prime(Path::l1, data.end());
   std::vector<Case> cases;
   for (const Hint hint : stream_hints) {
     if (is_store(hint) || !why_unsupported(hint, lab.device(), lab.software()).empty()) continue;
-    const Stream first = read_all(data, hint, 1, Readers::this_sm);
-    Trial trial{.steps = {flush_l2(lab, primer.ring.end()), primer, first, laps(Path::l1, data, 1)}};
-    cases.push_back({name_of(hint), [trial] { return trial; }});
+    cases.push_back(in_many_places(lab, name_of(hint), [&, hint](Bytes offset) {
+      const Ring data = l1.ring(lab, 0.125, offset);
+      const Walk primer = prime(Path::l1, data.end());
+      const Stream first = read_all(data, hint, 1, Readers::this_sm);
+      return Trial{.steps = {flush_l2(lab, primer.ring.end()), primer, first, laps(Path::l1, data, 1)}};
+    }));
   }
   Curve curve{.name = "streaming.reread",
               .title = "A re-read straight after a hinted load",

@@ -76,12 +76,12 @@ double last_bandwidth(const Trial& trial, const Timings& timings) {
 
 Series sweep(Lab& lab, std::string label, std::vector<double> xs, const TrialAt& trial_at, const Reading& reading) {
   Series series{std::move(label)};
-  sample(lab, series, std::move(xs), trial_sampler(lab, trial_at, reading));
+  extend(lab, series, std::move(xs), trial_at, reading);
   return series;
 }
 
-void extend(Lab& lab, Series& series, std::vector<double> xs, const TrialAt& trial_at) {
-  sample(lab, series, std::move(xs), trial_sampler(lab, trial_at, last_latency));
+void extend(Lab& lab, Series& series, std::vector<double> xs, const TrialAt& trial_at, const Reading& reading) {
+  sample(lab, series, std::move(xs), trial_sampler(lab, trial_at, reading));
 }
 
 Series sweep_cases(Lab& lab, std::string label, Axis& axis, std::span<const Case> cases) {

@@ -12,7 +12,7 @@
 namespace cacheprobe::probes {
 
 // Extra repeats for walks so short that one DRAM refresh moves their mean.
-constexpr int short_walk_repeats = 20;
+constexpr int short_walk_repeats = 70;
 
 // Extra repeats where a single point decides a figure, since two disturbed samples can happen to agree.
 constexpr int deciding_repeats = 2;
@@ -33,8 +33,9 @@ double last_bandwidth(const Trial& trial, const Timings& timings);
 Series sweep(Lab& lab, std::string label, std::vector<double> xs, const TrialAt& trial_at,
              const Reading& reading = last_latency);
 
-// Adds to a sweep of latencies the points that it lacks.
-void extend(Lab& lab, Series& series, std::vector<double> xs, const TrialAt& trial_at);
+// Adds to a sweep the points that it lacks.
+void extend(Lab& lab, Series& series, std::vector<double> xs, const TrialAt& trial_at,
+            const Reading& reading = last_latency);
 
 // A sweep over categories, whose names go into `axis`.
 struct Case {
