@@ -6,9 +6,10 @@ namespace {
 constexpr Unit rate = Unit::gigabytes_per_second;
 
 // The best among footprints that fit with room to spare: the smallest are too short to keep every SM busy.
+// Each SM rereads a slice of its own, so on a partitioned L2 more than the near capacity can be as fast.
 Figure l2_bandwidth(const Findings& findings, const Series& series) {
   const double fits =
-      0.9 * findings.figure(findings.has_value("l2.near_capacity") ? "l2.near_capacity" : "l2.capacity").value;
+      0.9 * findings.figure(findings.has_value("l2.capacity") ? "l2.capacity" : "l2.near_capacity").value;
   const Point* best = nullptr;
   for (const Point& point : series.points) {
     if (point.x <= fits && (best == nullptr || median(point) > median(*best))) best = &point;

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 #include "analysis/analysers.hpp"
 #include "analysis/retention.hpp"
@@ -17,18 +18,36 @@ Figure step(const Curve& curve, Bytes most) {
   return Figure::reported(Unit::bytes, smallest);
 }
 
+// Tables that outgrow a set-aside all keep about as many bytes, and the largest of such readings would be the luckiest.
+double mean_of_the_best(std::vector<double> readings) {
+  constexpr double tied = 0.94;
+  if (readings.empty()) return 0;
+  const double best = std::ranges::max(readings);
+  std::erase_if(readings, [&](double reading) { return reading < tied * best; });
+  return std::reduce(readings.begin(), readings.end()) / static_cast<double>(readings.size());
+}
+
 Figure most_retained(const Series& by_size, const RetentionScale& scale) {
-  Figure most = exactly(Unit::bytes, 0);
+  // The noise is in the misses: a table that is nearly whole has little, and a small share of a large one is mostly
+  // noise times its size.
+  constexpr double nearly_whole = 0.9;
+  constexpr double least_share = 1.0 / 3;
+  double of_whole = 0;
+  std::vector<double> of_outgrown;
+  Interval interval;
   for (const Point& point : by_size.points) {
     const Figure kept = scale.kept(point);
-    // A small share of a large table is mostly noise times its size.
-    constexpr double least_share = 1.0 / 3;
     if (kept.value < least_share && &point != &by_size.points.front()) continue;
-    most.value = std::max(most.value, std::round(kept.value * point.x));
-    most.interval = {std::max(most.interval.low, std::floor(kept.interval.low * point.x)),
-                     std::max(most.interval.high, std::ceil(kept.interval.high * point.x))};
+    if (kept.value >= nearly_whole) {
+      of_whole = std::max(of_whole, kept.value * point.x);
+    } else {
+      of_outgrown.push_back(kept.value * point.x);
+    }
+    interval = {std::max(interval.low, std::floor(kept.interval.low * point.x)),
+                std::max(interval.high, std::ceil(kept.interval.high * point.x))};
   }
-  return most;
+  const double most = std::round(std::max(of_whole, mean_of_the_best(of_outgrown)));
+  return Figure::measured(Unit::bytes, most, {std::min(interval.low, most), interval.high});
 }
 
 }  // namespace
