@@ -50,10 +50,19 @@ void bisect_edge(Lab& lab, Curve& curve, Bytes line) {
     return walks;
   };
   Series& series = *curve.series.insert(curve.series.begin(), {"whole banks and a part"});
-  for (Interval doubt{rough->onset, rough->interval.high}; doubt.high - doubt.low > precision * doubt.low;) {
+  // A size at which the kernels would not run together counts as too large, and leaves no point behind.
+  const auto fits = [&](double total) {
+    return sample_together(lab, series, {total}, walks_at) && find_bank_edge(curve).value_or(*rough).onset >= total;
+  };
+  // Equal parts may all have collided, so the edge can lie beyond where they missed.
+  const double stride = (bank / 8).as_double();
+  Interval doubt{rough->onset, rough->interval.high};
+  while (doubt.high + stride <= (most_bank_walks * bank).as_double() && fits(doubt.high))
+    doubt = {doubt.high, doubt.high + stride};
+  while (doubt.high - doubt.low > precision * doubt.low) {
     const double middle = round_down(to_bytes((doubt.low + doubt.high) / 2), step).as_double();
-    if (middle <= doubt.low || !sample_together(lab, series, {middle}, walks_at)) break;
-    (find_bank_edge(curve).value_or(*rough).onset >= middle ? doubt.low : doubt.high) = middle;
+    if (middle <= doubt.low) break;
+    (fits(middle) ? doubt.low : doubt.high) = middle;
   }
 }
 

@@ -45,6 +45,10 @@ class Access:
         return self.kind.startswith("load")
 
 
+def neighbour(register: str, distance: int) -> str:
+    return re.sub(r"\d+", lambda number: str(int(number[0]) + distance), register)
+
+
 @dataclass(frozen=True)
 class Kernel:
     name: str
@@ -98,14 +102,15 @@ class Kernel:
         descriptor = re.search(r"desc\[UR(\d+)\]", " ".join(self.code[index].operands))
         if not descriptor:
             return []
-        pair, upper = f"UR{descriptor[1]}", f"UR{int(descriptor[1]) + 1}"
+        upper = neighbour(f"UR{descriptor[1]}", 1)  # the half that holds the policy
         for earlier in reversed(self.code[:index]):
-            if earlier.operands[0] != (pair if ".64" in earlier.opcode else upper):
+            whole_pair = ".64" in earlier.opcode
+            if earlier.operands[0] != (neighbour(upper, -1) if whole_pair else upper):
                 continue
             source = earlier.operands[-1]
             if not re.search("MOV|R2UR", earlier.opcode) or not REGISTER.fullmatch(source):
                 return [name for constant, name in POLICIES.items() if source.startswith(constant)]
-            pair = upper = source
+            upper = neighbour(source, 1) if whole_pair else source
         return []
 
 
