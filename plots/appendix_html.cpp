@@ -65,9 +65,11 @@ std::string figures_html(const Table& table, const Links& links) {
 std::string conditions_html(const Run& run) {
   std::string experiments;
   for (const ExperimentRecord& record : run.experiments) {
+    std::string reasons = record.reason;
+    add_reasons(reasons, record.caution);
     experiments += fmt::format("<tr><th><code>{}</code></th><td>{}{}</td><td class=\"number\">{:.2f}</td></tr>\n",
                                html_text(record.name), name_of(record.ending),
-                               record.reason.empty() ? "" : ": " + html_text(record.reason), record.seconds);
+                               reasons.empty() ? "" : ": " + html_text(reasons), record.seconds);
   }
   return fmt::format(R"(<table class="settings">
 {}</table>

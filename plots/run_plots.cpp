@@ -39,9 +39,8 @@ Plot with_warning(Plot plot, const Run& run, const Curve* source = nullptr) {
   };
   if (record == nullptr ? run.disturbed() : record->ending == Ending::disturbed) {
     lead_with("Disturbed while measuring.");
-  } else if (record != nullptr && record->ending == Ending::done && !record->reason.empty() &&
-             plot.warning.find(record->reason) == std::string::npos) {
-    lead_with(caution_text(record->reason));
+  } else if (record != nullptr && plot.warning.find(record->doubt()) == std::string::npos) {
+    lead_with(caution_text(record->doubt()));
   }
   return plot;
 }

@@ -46,7 +46,7 @@ Series sweep_capacity(Lab& lab, const Setting& setting) {
   const MoreRepeats repeats = lab.more_repeats(setting.full ? extra_places : 0);
   Series series = sweep(lab, size_text(setting.set_aside.request) + ", " + setting.state(),
                         geometric(l2 / 32, scaled(l2, 1.3), coarse_ratio, line), at);
-  // Some sets overflow before the rest, which puts ledges into the foot of the ramp, so all of it is mapped.
+  // Some sets overflow before the rest, which puts ledges into the foot of the ramp, so it is swept finely.
   if (const std::optional<Edge> edge = find_levels(series.points).front().edge) {
     const Interval foot{0.9 * edge->onset, 1.05 * coarse_ratio * edge->onset};
     std::vector<double> fine = geometric(l2 / 32, scaled(l2, 1.3), fine_ratio, line);

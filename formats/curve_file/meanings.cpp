@@ -45,22 +45,30 @@ Texts stems_of(std::string_view heading) {
 
 struct UnitMention {
   Bytes unit{};
-  bool numbered = false;  // as in "4 KiB pages" or "4K", and unlike "GPU 0 (KiB)": not the column's unit
+  bool numbered = false;  // as in "4 KiB pages" or "32B", and unlike "GPU 0 (KiB)" or "1 KiB": not the column's unit
 };
 
-std::vector<UnitMention> size_units_in(const Texts& words) {
-  const bool sizes_something = has_any(words, {"stride", "step", "page", "pages", "line", "lines", "cachelines"}) ||
-                               has_any(words, {"sectors", "blocks", "elements", "nodes", "carveout", "to", "max"});
+// "size (4 KiB stride)" and "size (<= 8MB)" give the size of something else.
+bool sizes_something_else(std::string_view heading) {
+  return heading.find('<') != std::string_view::npos ||
+         has_any(words_of(heading), {"stride", "step", "page", "pages", "line", "lines", "carveout", "to", "max"});
+}
+
+std::vector<UnitMention> size_units_in(std::string_view heading) {
+  const Texts words = words_of(heading);
+  const bool of_something_else = sizes_something_else(heading);
   std::vector<UnitMention> mentions;
   for (std::size_t i = 0; i < words.size(); ++i) {
     const std::size_t figures = std::min(words[i].find_first_not_of(digits), words[i].size());
-    const bool follows_number = i > 0 && words[i - 1].find_first_not_of(digits) == std::string::npos;
-    const bool numbered = figures > 0 || (follows_number && sizes_something);
+    const bool follows_id = i > 1 && has_any({words[i - 2]}, {"gpu", "device", "card", "sm", "test", "run"});
+    const bool follows_number = i > 0 && !follows_id && words[i - 1].find_first_not_of(digits) == std::string::npos;
+    const std::string number = figures == 0 && follows_number ? words[i - 1] : words[i].substr(0, figures);
     std::string name = words[i].substr(figures);
     if (!name.empty() && i + 1 < words.size() && size_unit(name + words[i + 1])) name += words[++i];  // "K bytes"
     // One letter is a unit only at the end of a longer heading: "size (K)", but neither "k" nor "m array".
-    if (name.size() == 1 && !numbered && (words.size() == 1 || i + 1 < words.size())) continue;
-    if (const auto unit = size_unit(name)) mentions.push_back({*unit, numbered});
+    if (name.size() == 1 && number.empty() && (words.size() == 1 || i + 1 < words.size())) continue;
+    if (const auto unit = size_unit(name))
+      mentions.push_back({*unit, !number.empty() && (number != "1" || of_something_else)});
   }
   return mentions;
 }
@@ -116,7 +124,8 @@ bool names_a_count(std::string_view heading) {
   return has_any(stems, {"elements", "elems", "elts", "entries", "items", "nodes", "pointers", "count", "length"}) ||
          has_any(stems, {"float", "floats", "fp", "double", "doubles", "int", "ints", "uint", "uints", "integers"}) ||
          has_any(stems, {"longs", "words", "dwords", "qwords", "bits", "kbit", "kbits", "mbit", "mbits"}) ||
-         has_any(stems, {"lines", "cachelines", "sectors", "blocks", "pages"});
+         has_any(stems, {"lines", "cachelines", "sectors", "blocks", "pages"}) ||
+         (!size_units_in(heading).empty() && !sizes_something_else(heading));
 }
 
 bool names_a_logarithm(std::string_view heading) {
@@ -156,8 +165,7 @@ int latency_rank(std::string_view heading) {
   const bool of_a_load = named || fine || (typical && !timed && !in_milliseconds);
   const bool extreme = names_an_extreme(words);
   const bool of_a_walk = has_any(words, {"elapsed", "wall"}) && !named && !has_any(words, {"per"});
-  if (has_any(words, {"total", "sum"}) || of_a_walk || (extreme && !of_a_load)) return 1;
-  if (may_name_a_spread(words)) return 2;
+  if (has_any(words, {"total", "sum"}) || of_a_walk || (extreme && !of_a_load) || may_name_a_spread(words)) return 1;
   if (!of_a_load) return typical ? 3 : 2;
   if (extreme) return named ? 5 : 4;
   // Nothing says whether "time (ns)" is a load's or a walk's, so it ties with "min latency", and the user is asked.
@@ -173,7 +181,7 @@ bool is_only_a_unit(std::string_view heading) {
 }
 
 std::optional<Bytes> size_unit_in(std::string_view heading) {
-  const std::vector<UnitMention> mentions = size_units_in(words_of(heading));
+  const std::vector<UnitMention> mentions = size_units_in(heading);
   const auto own = std::ranges::find(mentions, false, &UnitMention::numbered);
   return own == mentions.end() ? std::nullopt : std::optional{own->unit};
 }

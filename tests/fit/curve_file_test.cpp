@@ -124,7 +124,7 @@ TEST(CurveFile, TakesTheLikelierOfTwoLatencies) {
 TEST(CurveFile, ANumberInAHeadingIsNeitherItsUnitNorHidesIt) {
   for (const std::string heading : {"size (1KB stride)", "size (stride = 1 KiB)", "size (<= 8MB)", "sm 0 bytes"})
     EXPECT_EQ(points_of(heading + ",cycles\n256,30\n4096,30\n")[0].x, 256) << heading;
-  for (const std::string heading : {"size gpu 0 (KB)", "test 2 (KB)", "size / 1 KiB"})
+  for (const std::string heading : {"size gpu 0 (KB)", "test 2 (KB)", "size / 1 KiB", "size (1KB)"})
     EXPECT_EQ(points_of(heading + ",cycles\n256,30\n4096,30\n")[0].x, 256 * 1024) << heading;
   EXPECT_EQ(points_of("size per warp,stride (B),latency\n256,64,30\n4096,64,30\n")[0].x, 256);
 }
@@ -137,7 +137,8 @@ TEST(CurveFile, AWordThatOnlyMayMeanASpreadRefusesNoColumn) {
 
 TEST(CurveFile, CountsNeedTheSizeOfOne) {
   for (const std::string heading : {"size (floats)", "elements", "array length", "size (K words)", "size (uint32)",
-                                    "size (4 KiB pages)", "bytes / 1024", "bytes (x1000)", "size (bits)"}) {
+                                    "size (4 KiB pages)", "size (32B)", "size (4 KiB)", "size (x 64 B)",
+                                    "size (64 B chunks)", "bytes / 1024", "bytes (x1000)", "size (bits)"}) {
     const std::string text = heading + ",cycles\n256,30\n4096,30\n";
     EXPECT_THAT([&] { points_of(text); }, testing::ThrowsMessage<InputError>(HasSubstr("--size-unit 4B"))) << heading;
     EXPECT_EQ(points_of(text, {.size_unit = "8"})[0].x, 2048) << heading;
@@ -244,6 +245,7 @@ TEST(CurveFile, AFaultNamesTheFileTheLineAndTheCause) {
       {"column 2 ('latency variance') is a spread", "bytes,latency variance\n512,2\n"},
       {"name it with --latency-column", "bytes,min latency (ns),time (ns)\n512,30,3000\n"},
       {"name it with --latency-column", "bytes,dev_latency_ns,host_latency_ns\n512,30,90\n"},
+      {"name it with --latency-column", "bytes,total cycles,latency dev\n512,3000,2\n"},
       {"--decimal 'dot'", head, {.decimal = "dot"}},
       {"line 1000001: more than 1000000 lines", repeated("1,2\n", most_curve_lines + 1)},
       {"line 1: more than 100000 columns", repeated("1,", most_curve_columns + 1)},
