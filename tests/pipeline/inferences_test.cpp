@@ -114,13 +114,14 @@ TEST(Inference, ColdAndWarmReadsStandApart) {
 }
 
 TEST(Inference, WhatASetAsideProtectsAndLeaves) {
-  const GpuModel model = small();
+  GpuModel model = small();
+  model.l2.sets = 192;  // with fewer, a glance has too few loads to show that 2% miss
   const Table table = table_of(model, {"persisting", "set_aside_cost"});
   const Bytes most = table.device.max_set_aside;
   EXPECT_THAT(measured(table, "set_aside.largest.protected"), close_to(most, 0.06));
   EXPECT_THAT(measured(table, "set_aside.largest.empty.l2_left"), close_to(model.l2.size(), 0.06));
   EXPECT_THAT(measured(table, "set_aside.largest.full.l2_left"),
-              close_to((model.l2_size() - most) / model.l2_partitions, 0.06));
+              close_to((model.l2_size() - most) / model.l2_partitions));
 }
 
 TEST(Inference, ALineIsDoubtedIfAStrideWasSlowerThanAnyMiss) {
