@@ -16,7 +16,7 @@ from typing import Any
 RUNS = 10
 ALLOWED = {"sizes": 0.02, "latencies": 0.03, "lines, sectors, ways and sets": 0.0}
 LEAST_COVERAGE = 0.95
-GEOMETRY = (".line", ".sector", ".fetch", ".ways", ".sets")
+GEOMETRY = (".line", ".sector", ".fetch", ".ways", ".sets", ".partitions", ".interleave", ".partition_mask")
 
 Figure = dict[str, Any]
 
@@ -36,7 +36,8 @@ def kind_of(name: str, figure: Figure) -> str:
     # A difference of two latencies has the noise of both.
     if figure["unit"] == "cycles" and not name.endswith(".miss_penalty") and ".cycles_per_" not in name:
         return "latencies"
-    return {"bytes": "sizes", "GB/s": "bandwidths", "lookups/ns": "lookup rates"}.get(figure["unit"], "")
+    kinds = {"bytes": "sizes", "GB/s": "bandwidths", "lookups/ns": "lookup rates", "ops/ns": "lookup rates"}
+    return kinds.get(figure["unit"], "")
 
 
 def stray(name: str, figures: list[Figure]) -> float:

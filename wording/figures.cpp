@@ -26,6 +26,8 @@ std::string quantity_text(double value, Unit unit) {
       return number_text(100 * value, 1) + "%";
     case Unit::count:
       return short_text(value);
+    case Unit::mask:
+      return fmt::format("0x{:X}", std::llround(value));
     default:
       return fmt::format("{} {}", short_text(value), name_of(unit));
   }

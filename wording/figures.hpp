@@ -14,7 +14,8 @@ namespace cacheprobe {
 
 // What files and people call each enumerator, in the order of its declaration.
 constexpr auto names_of(Unit /*kind*/) {
-  return std::to_array<std::string_view>({"bytes", "cycles", "GB/s", "lookups/ns", "count", "share", "MHz"});
+  return std::to_array<std::string_view>(
+      {"bytes", "cycles", "GB/s", "lookups/ns", "count", "share", "MHz", "mask", "ops/ns"});
 }
 constexpr auto names_of(Status /*kind*/) {
   return std::to_array<std::string_view>({"measured", "at_least", "reported", "unresolved", "unsupported"});

@@ -26,6 +26,7 @@ constexpr double fastest_clock_mhz = 10'000;
 // Every point of such a curve is a time that passed or work that was done.
 bool must_be_positive(const Axis& axis) {
   return axis.unit == Unit::gigabytes_per_second || axis.unit == Unit::lookups_per_ns ||
+         axis.unit == Unit::operations_per_ns ||
          (axis.unit == Unit::cycles && lower_case(axis.name) == lower_case(experiments::latency_axis.name));
 }
 

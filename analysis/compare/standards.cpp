@@ -13,6 +13,7 @@ Worse worse_way(std::string_view name, const Figure& figure) {
   switch (figure.unit) {
     case Unit::gigabytes_per_second:
     case Unit::lookups_per_ns:
+    case Unit::operations_per_ns:
     case Unit::megahertz:
       return Worse::lower;
     case Unit::bytes:

@@ -23,11 +23,13 @@ double repeat_margin(const Figure& figure) {
       return std::max(least_cycles, latency_share * size);
     case Unit::gigabytes_per_second:
     case Unit::lookups_per_ns:
+    case Unit::operations_per_ns:
     case Unit::megahertz:
       return rate_share * size;
     case Unit::share:
       return hit_rate_margin;
     case Unit::count:
+    case Unit::mask:
       break;
   }
   return 0;

@@ -28,7 +28,7 @@ std::string identifier(std::string_view name) {
 // count is the exception: sizing an array needs an integer, and a few counts are ratios.
 std::string_view type_of(const Figure& figure) {
   const bool whole = figure.unit == Unit::count && figure.value == std::floor(figure.value);
-  return figure.unit == Unit::bytes || whole ? "long long" : "double";
+  return figure.unit == Unit::bytes || figure.unit == Unit::mask || whole ? "long long" : "double";
 }
 
 // A reason may come from a file, so it is quoted: bare, it could end the comment or swallow the next line.
@@ -40,6 +40,19 @@ std::string remark(const Figure& figure) {
   if (figure.status == Status::at_least) return unit + ", a lower bound";
   return fmt::format("{}, {} to {}{}", unit, exact_text(figure.interval.low), exact_text(figure.interval.high),
                      has_warning(figure) ? "; caution: " + cpp_literal(figure.reason) : "");
+}
+
+// Code that was written while a figure was only a bound still compiles once the figure is measured.
+std::string lower_bounds(const Table& table, std::set<std::string>& taken) {
+  std::string lines;
+  for (const auto& [name, exact] : table.figures) {
+    const std::string constant = identifier(name + ".at_least");
+    if (exact.status != Status::measured || !taken.insert(constant).second) continue;
+    Figure bound = rounded(exact);
+    bound.value = bound.interval.low;
+    lines += fmt::format("inline constexpr {} {} = {};\n", type_of(bound), constant, exact_text(bound.value));
+  }
+  return lines.empty() ? "" : "\n// A measured figure is also a lower bound: the low end of its interval.\n" + lines;
 }
 
 }  // namespace
@@ -66,6 +79,7 @@ std::string table_header(const Table& table) {
                                                exact_text(figure.value), remark(figure))
                                  : fmt::format("// {} is {}\n", constant, name_of(figure.status));
   }
+  result += lower_bounds(table, taken);
   return result + "\n}  // namespace cacheprobe::gpu\n";
 }
 

@@ -50,6 +50,8 @@ enum class Unit : std::uint8_t {
   count,
   share,  // from 0 to 1
   megahertz,
+  mask,  // a set of address bits
+  operations_per_ns,
 };
 
 struct Interval {

@@ -38,11 +38,14 @@ std::string Scale::title() const {
       return name + " (GB/s)";
     case Unit::lookups_per_ns:
       return name + " (lookups/ns)";
+    case Unit::operations_per_ns:
+      return name + " (ops/ns)";
     case Unit::megahertz:
       return name + " (MHz)";
     case Unit::bytes:  // the ticks carry these units
     case Unit::share:
     case Unit::count:
+    case Unit::mask:
       break;
   }
   return name;
