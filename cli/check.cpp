@@ -1,6 +1,6 @@
 #include "advice/check/check.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <memory>
 

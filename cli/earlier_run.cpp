@@ -1,6 +1,6 @@
 #include "cli/earlier_run.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "cacheprobe/errors.hpp"
 #include "cacheprobe/formats.hpp"

@@ -5,4 +5,8 @@
 
 #include <locale>
 
+#if FMT_VERSION < 120000
 template std::locale fmt::detail::locale_ref::get<std::locale>() const;
+#else
+template std::locale fmt::locale_ref::get<std::locale>() const;
+#endif

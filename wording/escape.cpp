@@ -1,6 +1,6 @@
 #include "wording/escape.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace cacheprobe {
 namespace {

@@ -1,6 +1,6 @@
 #include "advice/check/impossible.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "advice/check/peaks.hpp"
 #include "experiments/sizes/first_caches.hpp"

@@ -1,6 +1,6 @@
 // Bounds that hold for a model that was never recorded. docs/check.md gives the measurements behind them.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "advice/check/bounds.hpp"
 #include "advice/check/peaks.hpp"

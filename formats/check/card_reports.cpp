@@ -1,6 +1,7 @@
 #include "formats/check/card_reports.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <array>
 #include <set>

@@ -1,6 +1,6 @@
 #include "formats/files/draft.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <random>
 #include <string>

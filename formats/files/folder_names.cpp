@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "formats/files/checksum.hpp"
 #include "formats/files/folder_names.hpp"

@@ -1,6 +1,6 @@
 #include "formats/files/folder_update.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <stdexcept>
 #include <system_error>

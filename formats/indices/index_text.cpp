@@ -1,6 +1,6 @@
 // Whole numbers as text, in reading order. Lines that start with a word may come first, and # starts a comment.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <charconv>

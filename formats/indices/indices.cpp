@@ -1,6 +1,6 @@
 #include "formats/indices/indices.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cerrno>
 #include <fstream>

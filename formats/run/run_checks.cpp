@@ -1,6 +1,6 @@
 #include "formats/run/run_checks.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <functional>
 #include <set>

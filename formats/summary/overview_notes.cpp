@@ -1,6 +1,7 @@
 #include "formats/summary/overview_notes.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "experiments/placement/persisting.hpp"
 #include "experiments/sizes/carveouts.hpp"

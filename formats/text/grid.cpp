@@ -1,6 +1,7 @@
 #include "formats/text/grid.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "formats/text/names.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "cacheprobe/errors.hpp"
 #include "formats/text/grid.hpp"

@@ -1,6 +1,6 @@
 #include "formats/text/numbers.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 #include <charconv>

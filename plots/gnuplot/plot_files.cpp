@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <stdexcept>
 
@@ -88,7 +88,8 @@ Plotted draw_and_commit(std::span<const fs::path> scripts, FolderUpdate& update,
   if (drawing == Drawing::cut_short) {
     throw std::runtime_error(message("gnuplot did not finish a picture", "check that the disk has room"));
   }
-  plotted.advice = message("gnuplot is not installed", "install gnuplot-nox");
+  plotted.advice =
+      message("gnuplot is not installed", "install gnuplot-nox (or, without root, gnuplot from conda-forge)");
   return plotted;
 }
 

@@ -1,4 +1,5 @@
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "formats/summary/overview.hpp"
 #include "plots/charts/charts.hpp"

@@ -1,7 +1,7 @@
 // Takes random GPU models through the probes and the analysis, and scores the tables against the truth.
 // Usage: accuracy COUNT FIRST_SEED [misses]
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <atomic>

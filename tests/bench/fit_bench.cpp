@@ -1,5 +1,5 @@
 // Times the fitter, alone and behind the curve reader, on curves of growing length.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

@@ -1,6 +1,6 @@
 #include "formats/curve_file/curve_file.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include "cacheprobe/errors.hpp"
