@@ -1,6 +1,5 @@
 #include <fcntl.h>
 #include <sched.h>
-#include <spawn.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -30,23 +29,40 @@ std::size_t usable_cores() {
   return static_cast<std::size_t>(std::max(1, CPU_COUNT(&cores)));
 }
 
+// Replaces a new process with gnuplot. It returns only if that fails, with errno set.
+void become_gnuplot(const char* folder, char* const* arguments) {
+  if (chdir(folder) != 0) return;
+  close(STDIN_FILENO);
+  if (open("/dev/null", O_RDONLY) < 0 || dup2(STDERR_FILENO, STDOUT_FILENO) < 0) return;
+  const sigset_t none{};  // gnuplot should get the signals that we hold back
+  pthread_sigmask(SIG_SETMASK, &none, nullptr);
+  execvp(arguments[0], arguments);
+}
+
+// posix_spawn cannot change the folder before glibc 2.29, and the wheel runs on 2.28. So this does as posix_spawn does
+// inside: the child borrows our memory until it has started the program, or has left its errno here.
+int spawn_in(const char* folder, char* const* arguments, pid_t& process) {
+  volatile int error = 0;
+  // NOLINTBEGIN(*vfork,*Vfork,*unsafe-functions)
+  const pid_t child = vfork();
+  if (child == 0) {
+    become_gnuplot(folder, arguments);
+    error = errno;
+    _exit(1);
+  }
+  // NOLINTEND(*vfork,*Vfork,*unsafe-functions)
+  if (child < 0) return errno;
+  if (error != 0) waitpid(child, nullptr, 0);
+  process = child;
+  return error;
+}
+
 // Starts gnuplot in the folder, with no shell and without the user's start-up file. Returns an errno.
 int start(std::vector<std::string> scripts, const fs::path& folder, pid_t& process) {
   scripts.insert(scripts.begin(), {"gnuplot", "--default-settings"});
   std::vector<char*> arguments(scripts.size() + 1);
   std::ranges::transform(scripts, arguments.begin(), [](std::string& word) { return word.data(); });
-  posix_spawn_file_actions_t actions{};
-  posix_spawn_file_actions_init(&actions);
-  posix_spawn_file_actions_addchdir_np(&actions, folder.c_str());
-  posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
-  posix_spawn_file_actions_adddup2(&actions, STDERR_FILENO, STDOUT_FILENO);
-  posix_spawnattr_t attributes{};  // its mask is empty: gnuplot should get the signals that we hold back
-  posix_spawnattr_init(&attributes);
-  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK);
-  const int error = posix_spawnp(&process, "gnuplot", &actions, &attributes, arguments.data(), environ);
-  posix_spawnattr_destroy(&attributes);
-  posix_spawn_file_actions_destroy(&actions);
-  return error;
+  return spawn_in(folder.c_str(), arguments.data(), process);
 }
 
 bool succeeds(pid_t process) {
