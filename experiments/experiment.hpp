@@ -15,11 +15,15 @@ class MeasureContext;
 struct Placeholder {
   std::string_view name;
   std::vector<std::string> values;
+  std::vector<std::string> titles{};  // what each value is called in a curve's title
 };
 
 Placeholder placeholder(std::string_view name, const auto& values) {
   Placeholder listed{name, {}};
-  for (const auto& value : values) listed.values.push_back(NamePart{value}.name());
+  for (const auto& value : values) {
+    listed.values.push_back(NamePart{value}.name());
+    listed.titles.push_back(NamePart{value}.title());
+  }
   return listed;
 }
 
@@ -32,6 +36,7 @@ struct Experiment {
   std::vector<Placeholder> placeholders{};
   void (*measure)(MeasureContext&);
   void (*infer)(InferContext&);
+  std::string_view source_file = __builtin_FILE();  // where it is defined: the folder is its topic
 };
 
 }  // namespace cacheprobe::experiments
