@@ -13,6 +13,7 @@
 #include "cli/output.hpp"
 #include "cli/runs.hpp"
 #include "formats/catalogue/catalogue.hpp"
+#include "formats/catalogue/model_folders.hpp"
 #include "formats/check/card_reports.hpp"
 
 namespace cacheprobe::cli {
@@ -27,7 +28,7 @@ struct CheckOptions {
 };
 
 check::CardReport check_run(std::string card, const Run& run, const std::filesystem::path& catalogue) {
-  const std::filesystem::path file = catalogue / catalogue_folder(catalogue, run.device) / run_file_name;
+  const std::filesystem::path file = catalogue / folder_to_compare_with(catalogue, run.device) / run_file_name;
   return check::check_card(std::move(card), run, exists(file) ? std::optional{load_run(file)} : std::nullopt);
 }
 
@@ -67,7 +68,6 @@ std::vector<check::CardReport> check_live(const std::string& choice, const std::
 
 int check_cards(const CheckOptions& options) {
   const Format format = parse_format(options.format);
-  if (format == Format::header) throw InputError("`check` writes no header; use text, json, csv or markdown");
   if (!options.runs.empty() && !options.device.empty()) {
     throw InputError("give RUN to check a stored run, or --device to measure a card, but not both");
   }

@@ -5,6 +5,7 @@
 #include <memory>
 #include <optional>
 
+#include "analysis/compare/models.hpp"
 #include "cacheprobe/analysis.hpp"
 #include "cacheprobe/errors.hpp"
 #include "cacheprobe/formats.hpp"
@@ -13,6 +14,7 @@
 #include "cli/results.hpp"
 #include "cli/runs.hpp"
 #include "formats/catalogue/catalogue.hpp"
+#include "formats/catalogue/model_folders.hpp"
 #include "formats/files/files.hpp"
 #include "formats/table/comparison.hpp"
 #include "formats/text/grid.hpp"
@@ -33,7 +35,11 @@ struct CompareOptions {
 
 // A recorded run is its model. Others are told apart by their folders, or by their files' own names.
 std::string overlay_label(const std::filesystem::path& file, const Device& device) {
-  if (is_recorded(file)) return gpu_text(device);
+  if (is_recorded(file)) {
+    const bool name_is_shared =
+        !namesake_folders(catalogue_gpus(recorded_folder()), file.parent_path().filename()).empty();
+    return name_is_shared ? fmt::format("{} ({})", gpu_text(device), hardware_text(device)) : gpu_text(device);
+  }
   return file.filename() == run_file_name && file.has_parent_path() ? file.parent_path() : file;
 }
 
@@ -61,8 +67,9 @@ void print_side_by_side(std::span<const Table> tables, const CompareOptions& opt
 std::vector<std::size_t> print_outliers(std::span<const Table> tables, const CompareOptions& options, Format format) {
   const Fleet fleet = find_outliers(tables);
   if (fleet.alone.size() == tables.size()) throw InputError("no two runs are of one model; compare without --check");
+  const std::vector<std::string> labels = model_labels(devices_of(tables));
   for (const std::size_t index : fleet.alone) {
-    tell(fmt::format("Not judged: {} is the only run of the {}", options.runs[index], gpu_text(tables[index].device)));
+    tell(fmt::format("Not judged: {} is the only run of the {}", options.runs[index], labels[index]));
   }
   for (const auto& [index, deviations] : fleet.leaders) {
     const Deviation& largest = deviations.front();

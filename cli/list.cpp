@@ -9,6 +9,7 @@
 #include "formats/table/figure_reference.hpp"
 #include "formats/text/grid.hpp"
 #include "wording/figures.hpp"
+#include "wording/text.hpp"
 
 namespace cacheprobe::cli {
 namespace {
@@ -32,7 +33,8 @@ Grid recorded_gpus() {
                         {"name", "Name"},
                         {"compute_capability", "Compute"},
                         {"sm_count", "SMs", true},
-                        {"started", "Measured"}}};
+                        {"started", "Measured"},
+                        {"memory", "Memory", true}}};
   const std::filesystem::path catalogue = recorded_folder();
   for (const std::string& gpu : catalogue_gpus(catalogue)) {
     const Run run = load_run(catalogue / gpu / run_file_name);
@@ -40,7 +42,8 @@ Grid recorded_gpus() {
                          {run.device.name},
                          {run.device.compute_capability()},
                          {static_cast<double>(run.device.sm_count())},
-                         {run.conditions.started, date_text(run.conditions)}});
+                         {run.conditions.started, date_text(run.conditions)},
+                         {run.device.memory.as_double(), size_text(run.device.memory)}});
   }
   return grid;
 }

@@ -63,4 +63,10 @@ Option format_option(std::string& name) {
       .name = "--format", .value_name = "FORMAT", .help = "text (the default), json, csv or markdown", .target = &name};
 }
 
+Option table_format_option(std::string& name) {
+  Option option = format_option(name);
+  option.help += "; header for C++ constants; latex or bibtex for a paper";
+  return option;
+}
+
 }  // namespace cacheprobe::cli

@@ -28,5 +28,7 @@ bool attempt(const std::function<void()>& work, const std::string& subject = "")
 
 // The --format option of a command that prints results. `name` should start as "text".
 Option format_option(std::string& name);
+// The same for a command that prints a run's table, which has more formats.
+Option table_format_option(std::string& name);
 
 }  // namespace cacheprobe::cli

@@ -74,7 +74,7 @@ bool probe_device(const ProbeArguments& arguments, int index, Clock::time_point 
                          FolderUpdate update(folder);
                          write_outputs(run, table, update);
                        });
-  const bool printed = attempt([&] { print(summary_of(table, parse_format(arguments.format))); });
+  const bool printed = attempt([&] { print(summary_of(table, parse_table_format(arguments.format))); });
   if (saved) tell("Results are in " + folder.string());
   return written && printed && !interrupted() && std::ranges::all_of(run.experiments, &ExperimentRecord::settled);
 }
@@ -84,7 +84,7 @@ int probe_devices(ProbeArguments& arguments) {
   arguments.options.seed = static_cast<std::uint32_t>(arguments.seed);
   arguments.options.on_progress = show_progress;
   arguments.options.stop_requested = interrupted;
-  parse_format(arguments.format);
+  parse_table_format(arguments.format);
   check_options(arguments.options);
   const std::vector<int> indexes = chosen_devices(arguments.device);
   catch_interrupts();
@@ -118,7 +118,7 @@ Command probe_command() {
                       {"--thorough", "", "More repeats and finer edges, for publishing", &options.thorough},
                       {"--seed", "N", "Repeat an earlier run's rings and order (default: random)", &arguments->seed},
                       {"--out", "DIR", "Where to write (default: a new folder under results/)", &arguments->out},
-                      format_option(arguments->format)},
+                      table_format_option(arguments->format)},
           .run = [arguments] { return probe_devices(*arguments); }};
 }
 

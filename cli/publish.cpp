@@ -13,6 +13,7 @@
 #include "cli/runs.hpp"
 #include "formats/catalogue/catalogue.hpp"
 #include "formats/catalogue/catalogue_lock.hpp"
+#include "formats/catalogue/model_folders.hpp"
 #include "formats/catalogue/private_words.hpp"
 #include "formats/catalogue/publishable.hpp"
 #include "formats/files/draft.hpp"
@@ -86,6 +87,9 @@ void publish(const PublishOptions& options) {
   update.overwrite(name, run_json(run));  // last, so that even after SIGKILL a retry is not refused
   update.commit();
   if (run != given) tell("Paths, UUIDs and names in the run's messages were replaced with ***.");
+  if (gpu != first_folder_of_name(catalogue, run.device)) {
+    tell(fmt::format("Another model has this name, so this one is listed as {}.", catalogue_labels(tables).at(gpu)));
+  }
   tell(fmt::format("Published {}", file.string()));
 }
 

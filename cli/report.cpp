@@ -49,7 +49,7 @@ bool write_folder(const Run& run, const Table& table, const fs::path& folder) {
 }
 
 int write_report(const ReportOptions& options) {
-  const Format format = parse_format(options.format);
+  const Format format = parse_table_format(options.format);
   const fs::path file = locate_run(options.run);
   const Run run = load_run(file);
   const Table table = analyse(run);
@@ -73,7 +73,7 @@ Command report_command() {
                        .value_name = "DIR",
                        .help = "Where to write; a new folder under results/ by default",
                        .target = &options->out},
-                      format_option(options->format)},
+                      table_format_option(options->format)},
           .run = [options] { return write_report(*options); }};
 }
 

@@ -5,11 +5,15 @@
 
 #include <algorithm>
 
+#include "analysis/compare/models.hpp"
 #include "cacheprobe/errors.hpp"
 #include "cacheprobe/formats.hpp"
+#include "cli/output.hpp"
 #include "formats/catalogue/catalogue.hpp"
+#include "formats/catalogue/model_folders.hpp"
 #include "formats/files/folder_names.hpp"
 #include "formats/text/grid.hpp"
+#include "wording/suggestion.hpp"
 
 namespace cacheprobe::cli {
 namespace {
@@ -22,6 +26,22 @@ std::vector<std::string> matching(std::vector<std::string> gpus, const std::stri
   if (std::ranges::count(gpus, part) > 0) return {part};
   std::erase_if(gpus, [&](const std::string& gpu) { return gpu.find(part) == std::string::npos; });
   return gpus;
+}
+
+// Each folder, with its card's hardware where another model has the same name.
+std::vector<std::string> told_apart(std::vector<std::string> chosen, const std::vector<std::string>& gpus) {
+  for (std::string& gpu : chosen) {
+    if (namesake_folders(gpus, gpu).empty()) continue;
+    gpu += " (" + hardware_text(load_run(recorded_folder() / gpu / run_file_name).device) + ")";
+  }
+  return chosen;
+}
+
+// The first model of a name has the folder that the name alone gives, but may not be the one that was meant.
+void mention_namesakes(const std::string& gpu, const std::vector<std::string>& gpus) {
+  const std::vector<std::string> others = namesake_folders(gpus, gpu);
+  if (others.empty() || gpu > others.front()) return;
+  tell(fmt::format("Using {}. The same name also has: {}", told_apart({gpu}, gpus).front(), fmt::join(others, ", ")));
 }
 
 }  // namespace
@@ -46,13 +66,17 @@ fs::path locate_run(const std::string& name) {
 
   const std::vector<std::string> gpus = catalogue_gpus(recorded_folder());
   const std::vector<std::string> matches = matching(gpus, name);
-  if (matches.size() == 1) return recorded_folder() / matches[0] / run_file_name;
+  if (matches.size() == 1) {
+    mention_namesakes(matches[0], gpus);
+    return recorded_folder() / matches[0] / run_file_name;
+  }
   if (!matches.empty()) {
-    throw InputError(fmt::format("'{}' could be {}; give more of the name", name, fmt::join(matches, " or ")));
+    throw InputError(
+        fmt::format("'{}' could be {}; give more of the name", name, fmt::join(told_apart(matches, gpus), " or ")));
   }
   if (is_folder) throw InputError(fmt::format("{} holds no {}; give a folder that `probe` wrote", name, run_file_name));
-  throw InputError(fmt::format("'{}' is no file, folder or recorded GPU; give a {}{}{}", name, run_file_name,
-                               gpus.empty() ? "" : ", or one of ", fmt::join(gpus, ", ")));
+  throw InputError(fmt::format("'{}' is no file, folder or recorded GPU{}give a {}{}{}", name, suggestion(name, gpus),
+                               run_file_name, gpus.empty() ? "" : ", or one of ", fmt::join(gpus, ", ")));
 }
 
 bool is_recorded(const fs::path& file) {

@@ -6,6 +6,7 @@
 #include "cli/output.hpp"
 #include "cli/runs.hpp"
 #include "formats/table/figure_grid.hpp"
+#include "formats/table/table_latex.hpp"
 #include "formats/text/grid.hpp"
 
 namespace cacheprobe::cli {
@@ -18,11 +19,12 @@ struct TableOptions {
 };
 
 int print_table(const TableOptions& options) {
-  const Format format = parse_format(options.format);
+  const Format format = parse_table_format(options.format);
   const std::filesystem::path file = locate_run(options.run);
   const Table table = analyse(load_run(file));
   std::string text = recorded_label(file, format) + render(table, format);
   if (options.all && format == Format::text) text += '\n' + render(figure_grid(table), format);
+  if (options.all && format == Format::latex) text += '\n' + every_figure_latex(table);
   print(text);
   return 0;
 }
@@ -31,16 +33,15 @@ int print_table(const TableOptions& options) {
 
 Command table_command() {
   const auto options = std::make_shared<TableOptions>();
-  Option format = format_option(options->format);
-  format.help += "; or header, for C++ constants";
-  return {
-      .name = "table",
-      .summary = "Print the figures of a stored run",
-      .example = "cacheprobe table h100 --format json",
-      .options = {run_option(options->run),
-                  format,
-                  {.name = "--all", .help = "In text, follow the summary with every figure", .target = &options->all}},
-      .run = [options] { return print_table(*options); }};
+  return {.name = "table",
+          .summary = "Print the figures of a stored run",
+          .example = "cacheprobe table h100 --format json",
+          .options = {run_option(options->run),
+                      table_format_option(options->format),
+                      {.name = "--all",
+                       .help = "In text and LaTeX, follow the summary with every figure",
+                       .target = &options->all}},
+          .run = [options] { return print_table(*options); }};
 }
 
 }  // namespace cacheprobe::cli

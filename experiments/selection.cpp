@@ -5,6 +5,8 @@
 
 #include "cacheprobe/errors.hpp"
 #include "experiments/registry.hpp"
+#include "wording/phrases.hpp"
+#include "wording/suggestion.hpp"
 #include "wording/text.hpp"
 
 namespace cacheprobe {
@@ -14,12 +16,13 @@ namespace {
 const Experiment* experiment_named(std::string name) {
   name = lower_case(name);
   std::ranges::replace(name, '-', '_');
-  std::string names;
+  std::vector<std::string> names;
   for (const Experiment* experiment : registry()) {
     if (experiment->name == name) return experiment;
-    names.append(names.empty() ? "" : ", ").append(experiment->name);
+    names.emplace_back(experiment->name);
   }
-  throw InputError{"there is no experiment '" + name + "': --only takes " + names};
+  throw InputError{"there is no experiment '" + name + "'" + suggestion(name, names) + "give --only any of " +
+                   list_text(names, "or")};
 }
 
 void add_after_its_needs(const Experiment* experiment, std::vector<const Experiment*>& selected) {

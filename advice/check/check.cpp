@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include <cmath>
 #include <map>
 
 #include "advice/check/bounds.hpp"
@@ -57,20 +56,6 @@ Table compared_part(const Table& table) {
     if (const Figure* figure = table.valued(name)) part.figures.emplace(name, *figure);
   }
   return part;
-}
-
-// One name may cover cards that are built differently, such as the RTX 3080 with 10 and with 12 GB. ECC takes at most
-// an eighth of the memory, and a card on which only that was switched is still compared with the others.
-void name_variants_apart(std::span<Table> tables) {
-  constexpr double another_variant = 0.15;
-  std::map<std::string, std::vector<double>> memories_by_name;
-  for (Table& table : tables) {
-    std::vector<double>& memories = memories_by_name[table.device.name];
-    const double own = table.device.memory.as_double();
-    const auto is_alike = [&](double other) { return std::abs(own - other) <= another_variant * std::max(own, other); };
-    if (std::ranges::none_of(memories, is_alike)) memories.push_back(own);
-    table.device.name += fmt::format(", variant {}", std::ranges::find_if(memories, is_alike) - memories.begin());
-  }
 }
 
 Finding behind_others(const Deviation& deviation, const Table& table) {
@@ -138,7 +123,6 @@ void compare_cards(std::span<CardReport> reports) {
     sound.push_back(&report);
     tables.push_back(compared_part(report.table));
   }
-  name_variants_apart(tables);
   const Fleet fleet = find_outliers(tables);
   const std::vector<std::string> compared = compared_figures();
   for (const auto& [index, deviations] : fleet.outliers) {

@@ -4,6 +4,7 @@
 
 #include "advice/check/bounds.hpp"
 #include "analysis/compare/compare.hpp"
+#include "analysis/compare/models.hpp"
 #include "cacheprobe/analysis.hpp"
 #include "experiments/throughput/bandwidth.hpp"
 #include "wording/figures.hpp"
@@ -30,6 +31,9 @@ std::string why_it_cannot_vouch(const Run& run, const std::optional<Run>& record
     return "the recorded card of this name has " + size_text(other.memory) + " of memory, and this one " +
            size_text(run.device.memory);
   }
+  if (!same_hardware(run.device, other) && !looks_cut_down(run.device, other)) {
+    return "the recorded card of this name is another model, with " + hardware_text(other, {&run.device, 1});
+  }
   return "";
 }
 
@@ -51,6 +55,7 @@ Bounds bounds_from(const std::string& name, const Figure& figure, const Table& t
   Bounds bounds{.source = "the recorded run has " + figure_text(figure)};
   if (figure.status == Status::reported) {
     bounds.least = figure.value;
+    if (looks_cut_down(table.device, standard.device)) bounds.source += ", unless it is another model with this name";
   } else if (worse_way(name, figure) == Worse::higher) {
     bounds.most = (1 + most_loss) *
                   latency_at_clock(figure.value, standard.conditions.sm_clock_mhz, table.conditions.sm_clock_mhz);

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "advice/explain/questions.hpp"
+#include "advice/shared_memory/l1_beside_shared.hpp"
 #include "experiments/sizes/carveouts.hpp"
 #include "experiments/sizes/l1.hpp"
 #include "experiments/sizes/nominal.hpp"
@@ -12,9 +13,6 @@ namespace cacheprobe::advice {
 namespace {
 
 using experiments::carveouts::l1_capacity;
-
-// The shared memory that the driver keeps for itself in each block, by the Programming Guide.
-Bytes reserved_per_block(const Device& device) { return device.compute_major >= 8 ? 1_KiB : 0_B; }
 
 // In whole KiB, since the edge of L1 is no sharper.
 std::string l1_room(const Figure& capacity) {
@@ -48,7 +46,7 @@ std::string carveout_advice(Evidence& evidence) {
 std::string choice_of_carveout(Evidence& evidence) {
   const Device& device = evidence.device();
   if (device.carveouts.size() < 2) return "";
-  const Bytes reserved = reserved_per_block(device);
+  const Bytes reserved = reserved_shared_per_block(device);
   const std::string rule = "The carve-out must hold the shared memory of all blocks resident on an SM";
   if (reserved == 0_B) return rule + ".";
   // The trap is a block that uses exactly a carve-out's size, so show one from the middle of the range.
@@ -72,7 +70,7 @@ std::string resizing(Evidence& evidence) {
 }
 
 AnswerTable carveout_table(Evidence& evidence) {
-  const Bytes reserved = reserved_per_block(evidence.device());
+  const Bytes reserved = reserved_shared_per_block(evidence.device());
   AnswerTable table{"L1 at each shared-memory carve-out", {"Carve-out", "Holds one block that uses", "L1 left"}};
   bool measured = false;
   for (const Bytes carveout : evidence.device().carveouts) {

@@ -4,6 +4,7 @@
 #include <map>
 
 #include "analysis/compare/compare.hpp"
+#include "analysis/compare/models.hpp"
 #include "wording/figures.hpp"
 
 namespace cacheprobe {
@@ -27,15 +28,24 @@ constexpr double nearly_all = 0.75;
 
 using Sample = std::map<std::size_t, Figure>;  // one figure, by the index of its table
 
+// Cards with fewer parts than most of their name are more likely to be faulty than another model, and are judged with
+// the others. That holds for a single card, and for up to a quarter of them all.
+bool is_small_minority(std::size_t cards, std::size_t others) { return cards == 1 || 3 * cards <= others; }
+
 std::vector<std::vector<std::size_t>> by_model(std::span<const Table> tables) {
-  std::map<std::pair<std::string, std::size_t>, std::vector<std::size_t>> models;
-  for (std::size_t i = 0; i < tables.size(); ++i) {
-    const Device& device = tables[i].device;
-    models[{device.name, device.mig_slice ? device.sm_count() : 0}].push_back(i);
+  const std::vector<Device> devices = devices_of(tables);
+  std::vector<std::vector<std::size_t>> groups = group_by_model(devices);
+  for (std::vector<std::size_t>& few : groups) {
+    const Device& card = devices[few[0]];
+    const auto whole = std::ranges::find_if(groups, [&](const auto& group) {
+      return is_small_minority(few.size(), group.size()) && devices[group[0]].name == card.name &&
+             looks_cut_down(card, devices[group[0]]);
+    });
+    if (whole == groups.end()) continue;
+    whole->insert(whole->end(), few.begin(), few.end());
+    few.clear();
   }
-  std::vector<std::vector<std::size_t>> groups;
-  groups.reserve(models.size());
-  for (auto& model : models) groups.push_back(std::move(model.second));
+  std::erase_if(groups, [](const auto& group) { return group.empty(); });
   return groups;
 }
 

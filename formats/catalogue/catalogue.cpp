@@ -5,12 +5,12 @@
 #include <algorithm>
 #include <array>
 
+#include "analysis/compare/models.hpp"
 #include "cacheprobe/formats.hpp"
 #include "experiments/sizes/constant.hpp"
 #include "experiments/sizes/l1.hpp"
 #include "experiments/sizes/l2.hpp"
 #include "experiments/throughput/bandwidth.hpp"
-#include "formats/files/folder_names.hpp"
 #include "formats/files/ownership.hpp"
 #include "formats/summary/cache_levels.hpp"
 #include "formats/table/figure_grid.hpp"
@@ -45,9 +45,10 @@ std::string index_page(const TablesByGpu& tables) {
   Grid grid{.columns = {{"", "GPU"}, {"", "Compute"}, {"", "SMs", true}}};
   for (const IndexColumn& column : index_columns) grid.columns.push_back({"", column.title, true});
   Cautions cautions;
+  const auto labels = catalogue_labels(tables);
   for (const auto& [gpu, table] : tables) {
     const Device& device = table.device;
-    std::vector<Cell> row{{.text = gpu_text(device), .link = gpu + "/table.md"},
+    std::vector<Cell> row{{.text = labels.at(gpu), .link = gpu + "/table.md"},
                           {device.compute_capability()},
                           {static_cast<double>(device.sm_count())}};
     for (const IndexColumn& column : index_columns) {
@@ -103,11 +104,13 @@ Files catalogue_files(const TablesByGpu& tables) {
   return files;
 }
 
-std::string catalogue_folder(const fs::path& catalogue, const Device& device) {
-  const std::string name = folder_name(device);
-  const std::string plain = plain_folder_name(device);
-  const fs::path file = catalogue / plain / run_file_name;
-  return plain != name && fs::exists(file) && folder_name(load_run(file).device) == name ? plain : name;
+std::map<std::string, std::string> catalogue_labels(const TablesByGpu& tables) {
+  std::vector<Device> devices;
+  for (const auto& entry : tables) devices.push_back(entry.second.device);
+  const std::vector<std::string> labels = model_labels(devices);
+  std::map<std::string, std::string> by_gpu;
+  for (const auto& entry : tables) by_gpu.emplace(entry.first, labels[by_gpu.size()]);
+  return by_gpu;
 }
 
 }  // namespace cacheprobe

@@ -23,7 +23,7 @@ std::vector<std::string> catalogue_gpus(const std::filesystem::path& catalogue);
 // All that follows from the runs: each GPU's tables, README.md, gpus.csv and gpus.json.
 Files catalogue_files(const TablesByGpu& tables);
 
-// The folder that holds this model's run, or would.
-std::string catalogue_folder(const std::filesystem::path& catalogue, const Device& device);
+// What to call each GPU, by its folder: its name, followed by its hardware where two models have that name.
+std::map<std::string, std::string> catalogue_labels(const TablesByGpu& tables);
 
 }  // namespace cacheprobe

@@ -53,10 +53,12 @@ Overview::Entry entry(const Table& table, const std::string& name, double scale 
   if (!figure->has_value()) {
     return {std::string(figure->status == Status::unresolved ? unresolved_mark : unsupported_mark), name};
   }
-  const std::string text =
-      quantity_text(scale * figure->value, figure->unit == Unit::bytes ? Unit::bytes : Unit::count);
+  const auto text = [&](double value) {
+    return quantity_text(scale * value, figure->unit == Unit::bytes ? Unit::bytes : Unit::count);
+  };
   const std::string_view lead = figure->status == Status::at_least ? ">= " : has_warning(*figure) ? warning_mark : "";
-  return {std::string(lead) + text, name};
+  if (figure->status != Status::measured) return {std::string(lead) + text(figure->value), name};
+  return {std::string(lead) + text(figure->value), name, text(figure->interval.low), text(figure->interval.high)};
 }
 
 std::string title(const Device& device) {

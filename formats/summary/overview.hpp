@@ -12,6 +12,8 @@ struct Overview {
   struct Entry {
     std::string text{};
     std::string figure{};  // the name of the figure shown, if any
+    std::string low{};     // the ends of its interval, if it was measured
+    std::string high{};
   };
 
   std::string title{};       // the GPU, and whether this is a slice of it

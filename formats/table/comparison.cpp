@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include "analysis/compare/compare.hpp"
+#include "analysis/compare/models.hpp"
 #include "cacheprobe/formats.hpp"
 #include "formats/table/comparison.hpp"
 #include "formats/table/figure_grid.hpp"
@@ -31,10 +32,9 @@ std::string comparison_json(std::span<const FigureComparison> comparisons, std::
 
 Grid legend(std::span<const Table> tables, std::span<const std::string> sources) {
   Grid grid{.columns = {{"", "Run"}, {"", "GPU"}, {"", "Measured"}, {"", "From"}}};
+  const std::vector<std::string> labels = model_labels(devices_of(tables));
   for (std::size_t i = 0; i < tables.size(); ++i) {
-    const Table& table = tables[i];
-    grid.rows.push_back(
-        {{std::to_string(i + 1)}, {gpu_text(table.device)}, {date_text(table.conditions)}, {sources[i]}});
+    grid.rows.push_back({{std::to_string(i + 1)}, {labels[i]}, {date_text(tables[i].conditions)}, {sources[i]}});
   }
   return grid;
 }

@@ -1,9 +1,11 @@
 #include <fmt/format.h>
 
 #include "cacheprobe/formats.hpp"
+#include "formats/citation/bibtex.hpp"
 #include "formats/summary/overview.hpp"
 #include "formats/table/figure_grid.hpp"
 #include "formats/table/table_files.hpp"
+#include "formats/table/table_latex.hpp"
 #include "formats/table/table_parts.hpp"
 #include "formats/text/grid.hpp"
 #include "formats/text/layout.hpp"
@@ -48,6 +50,8 @@ std::string render(const Table& table, Format format) {
   if (format == Format::markdown) return as_markdown(table);
   if (format == Format::json) return table_json(table).document();
   if (format == Format::header) return table_header(table);
+  if (format == Format::latex) return summary_latex(table);
+  if (format == Format::bibtex) return run_bibtex(table);
   return render(figure_grid(table), format);
 }
 

@@ -5,7 +5,6 @@
 
 #include <algorithm>
 
-#include "cacheprobe/errors.hpp"
 #include "formats/text/csv_field.hpp"
 #include "formats/text/json.hpp"
 #include "formats/text/layout.hpp"
@@ -127,8 +126,7 @@ Json as_json(const Grid& grid) {
 }  // namespace
 
 std::string render(std::span<const Grid> grids, Format format) {
-  if (format == Format::header)
-    throw InputError("only `table`, `report` and `probe` write a header; use text, json, csv or markdown");
+  require_grid_format(format);
   if (format == Format::json) {
     Json::Members members;
     for (const Grid& grid : grids) members.emplace_back(grid.name, as_json(grid));

@@ -12,8 +12,12 @@ namespace cacheprobe {
 
 constexpr bool for_people(Format format) { return format == Format::text || format == Format::markdown; }
 
-// Throws InputError for a name that is no format's.
+// Both throw InputError for a name that is no format's. The first also refuses the formats that only a run's table has.
 Format parse_format(std::string_view name);
+Format parse_table_format(std::string_view name);
+
+// Throws InputError for a header, LaTeX and BibTeX.
+void require_grid_format(Format format);
 
 struct Column {
   std::string key{};    // in JSON and CSV, which leave out a column with none
@@ -35,7 +39,7 @@ struct Grid {
 };
 
 // JSON is {"<name>": [{"<key>": value, ...}, ...], ...}; a grid of one column is a plain list of its values. The other
-// formats part grids with an empty line. Format::header throws InputError: only a table has one.
+// formats part grids with an empty line. A format that only a table has throws InputError.
 std::string render(std::span<const Grid> grids, Format format);
 std::string render(const Grid& grid, Format format);
 

@@ -10,7 +10,7 @@ namespace cacheprobe {
 
 // What flags call each format, in the order of its declaration.
 constexpr auto names_of(Format /*kind*/) {
-  return std::to_array<std::string_view>({"text", "json", "csv", "markdown", "header"});
+  return std::to_array<std::string_view>({"text", "json", "csv", "markdown", "header", "latex", "bibtex"});
 }
 
 template <typename Enum>

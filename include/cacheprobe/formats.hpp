@@ -25,9 +25,9 @@ void save_run(const Run& run, const std::filesystem::path& file);
 Run parse_run(std::string_view text);
 Run load_run(const std::filesystem::path& file);
 
-enum class Format : std::uint8_t { text, json, csv, markdown, header };
+enum class Format : std::uint8_t { text, json, csv, markdown, header, latex, bibtex };
 
-// Text is the one-screen summary; the other formats hold every figure.
+// Text and LaTeX are the summary, and BibTeX cites the run; the other formats hold every figure.
 std::string render(const Table& table, Format format);
 
 // A row for each point: "footprint_bytes,latency_cycles,min,max,repeats,series", then the category and the series'

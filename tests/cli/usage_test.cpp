@@ -22,6 +22,7 @@ TEST_F(Usage, AMistakeIsStatus2) {
   fails("cacheprobe table", 2, "RUN is required; see `cacheprobe table --help`");
   fails("cacheprobe table first --colour", 2, "--colour");
   fails("cacheprobe table first --format xml", 2, "no format 'xml'");
+  fails("cacheprobe table first --format jsno", 2, "did you mean 'json'?");
   fails("cacheprobe list --format header", 2, "only `table`");
 }
 
