@@ -73,7 +73,7 @@ int check_cards(const CheckOptions& options) {
   }
   if (!options.catalogue.empty() && !std::filesystem::is_directory(options.catalogue)) {
     throw InputError(
-        fmt::format("'{}' is no folder; --against takes a catalogue that `publish` wrote", options.catalogue));
+        fmt::format("'{}' is not a folder; --against takes a catalogue that `publish` wrote", options.catalogue));
   }
   const std::filesystem::path catalogue =
       options.catalogue.empty() ? recorded_folder() : std::filesystem::path{options.catalogue};
@@ -90,16 +90,17 @@ int check_cards(const CheckOptions& options) {
 
 Command check_command() {
   const auto options = std::make_shared<CheckOptions>();
-  return {
-      .name = "check",
-      .summary = "Say whether a card is normal, and exit 1 if not",
-      .example = "cacheprobe check --device all",
-      .options = {{"RUN", "", "Stored runs or recorded GPUs; with none, it measures", &options->runs},
-                  {"--device", "N", "Which GPU, or 'all' for each in turn (default 0)", &options->device},
-                  {"--against", "DIR", "A catalogue of healthy runs (default: the recorded GPUs)", &options->catalogue},
-                  {"--all", "", "Also list each figure that is normal, with its bounds", &options->all},
-                  format_option(options->format)},
-      .run = [options] { return check_cards(*options); }};
+  return {.name = "check",
+          .summary = "Say whether a GPU performs as its model should, and exit 1 if not",
+          .example = "cacheprobe check --device all",
+          .options = {{"RUN", "", "Stored runs or recorded GPUs to check (default: measure this machine's GPU)",
+                       &options->runs},
+                      {"--device", "N", "Which GPU, or 'all' for each in turn (default 0)", &options->device},
+                      {"--against", "DIR", "Compare with this catalogue of healthy runs (default: the recorded GPUs)",
+                       &options->catalogue},
+                      {"--all", "", "Also list the normal figures, with their expected ranges", &options->all},
+                      format_option(options->format)},
+          .run = [options] { return check_cards(*options); }};
 }
 
 }  // namespace cacheprobe::cli

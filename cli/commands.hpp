@@ -10,6 +10,7 @@ Command compare_command();
 Command devices_command();
 Command explain_command();
 Command fit_command();
+Command get_command();
 Command list_command();
 Command probe_command();
 Command try_command();

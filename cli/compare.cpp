@@ -89,7 +89,7 @@ int compare(const CompareOptions& options) {
   const bool wants_columns = options.side_by_side || options.differences;
   if (options.runs.size() < 2) throw InputError("give two runs or more; `cacheprobe table` shows one");
   if (options.check && wants_columns)
-    throw InputError("--check lists outliers; drop it, or --side-by-side and --differences");
+    throw InputError("--check lists outliers, so it cannot be combined with --side-by-side or --differences");
   std::optional<Overlay> overlay;
   if (!options.out.empty()) {
     require_writable(options.out);
@@ -115,24 +115,24 @@ int compare(const CompareOptions& options) {
 Command compare_command() {
   const auto options = std::make_shared<CompareOptions>();
   return {.name = "compare",
-          .summary = "Set runs side by side, or find the cards that stand out",
+          .summary = "Show runs side by side, or find the GPUs that are worse than others of their model",
           .example = "cacheprobe compare h100 h200 --differences --out comparison",
           .options = {{.name = "RUN",
-                       .help = "Two or more: a run.json, its folder or a recorded GPU",
+                       .help = "Two or more runs, each a run.json, its folder or a recorded GPU",
                        .target = &options->runs,
                        .required = true},
                       {.name = "--out",
                        .value_name = "DIR",
-                       .help = "Overlay their curves in plots here",
+                       .help = "Plot the runs' curves together, in this folder",
                        .target = &options->out},
                       {.name = "--differences",
-                       .help = "Side by side, only the figures that differ",
+                       .help = "Show only the figures that differ",
                        .target = &options->differences},
                       {.name = "--side-by-side",
-                       .help = "Side by side, even for many runs of one model",
+                       .help = "Show every figure, even for four or more runs of one model",
                        .target = &options->side_by_side},
                       {.name = "--check",
-                       .help = "List the cards that stand out, and exit 1 if any does",
+                       .help = "List the GPUs that are worse than the others, and exit 1 if there are any",
                        .target = &options->check},
                       format_option(options->format)},
           .run = [options] { return compare(*options); }};

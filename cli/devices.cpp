@@ -33,7 +33,7 @@ int show_devices(const std::string& format_name) {
 Command devices_command() {
   const auto format = std::make_shared<std::string>("text");
   return {.name = "devices",
-          .summary = "List this machine's GPUs, and the ARCH of each",
+          .summary = "List this machine's GPUs, with each one's number and architecture",
           .example = "cacheprobe devices",
           .options = {format_option(*format)},
           .run = [format] { return show_devices(*format); }};

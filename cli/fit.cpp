@@ -28,18 +28,20 @@ struct FitOptions {
 
 std::vector<Option> fit_options(FitOptions& options) {
   CurveHints& hints = options.hints;
-  return {
-      {"FILE", "", "text with sizes and latencies; - is stdin", &options.file, true},
-      {"--lines", "A-B", "read only these lines, counted from 1", &hints.lines},
-      {"--pattern", "REGEX", "read the lines that match; its two groups are the size and the latency", &hints.pattern},
-      {"--size-column", "COLUMN", "its heading, or its position from 1", &hints.size_column},
-      {"--latency-column", "COLUMN", "its heading, or its position from 1", &hints.latency_column},
-      {"--series-column", "COLUMN", "fit a curve for each of its values; none pools all rows", &hints.series_column},
-      {"--size-unit", "UNIT", "of sizes that carry none: B, KiB, MiB, GiB, or an element's size, as in 4B",
-       &hints.size_unit},
-      {"--decimal", "MARK", "point or comma, where 1,024 could be read both ways", &hints.decimal},
-      {"--out", "DIR", "plot the curve and its levels there", &options.out},
-      format_option(options.format)};
+  return {{"FILE", "", "A table or log of sizes and latencies; - is stdin", &options.file, true},
+          {"--lines", "A-B", "Read only these lines, counted from 1", &hints.lines},
+          {"--pattern", "REGEX", "Read the lines that match; the two capture groups are the size and the latency",
+           &hints.pattern},
+          {"--size-column", "COLUMN", "The column of sizes: its heading, or its position from 1", &hints.size_column},
+          {"--latency-column", "COLUMN", "The column of latencies: its heading, or its position from 1",
+           &hints.latency_column},
+          {"--series-column", "COLUMN", "Fit one curve per value of this column; 'none' fits all rows as one curve",
+           &hints.series_column},
+          {"--size-unit", "UNIT", "The unit of sizes that have none: B, KiB, MiB, GiB, or an element size such as 4B",
+           &hints.size_unit},
+          {"--decimal", "MARK", "The decimal separator, point or comma, for numbers such as 1,024", &hints.decimal},
+          {"--out", "DIR", "Plot the curve and its levels in this folder", &options.out},
+          format_option(options.format)};
 }
 
 // The command that gives these options, to paste into a shell.
@@ -123,7 +125,7 @@ int fit(const FitOptions& options) {
 Command fit_command() {
   const auto options = std::make_shared<FitOptions>();
   return {.name = "fit",
-          .summary = "Find the cache levels in anyone's curve of latency against size",
+          .summary = "Find the cache levels in any benchmark's latency-versus-size data",
           .example = "cacheprobe fit examples/latency.csv --out results/fit",
           .options = fit_options(*options),
           .run = [options] { return fit(*options); }};

@@ -9,6 +9,7 @@
 #include "cacheprobe/errors.hpp"
 #include "cacheprobe/version.hpp"
 #include "cli/command.hpp"
+#include "cli/misspellings.hpp"
 #include "cli/output.hpp"
 
 namespace cacheprobe::cli {
@@ -54,25 +55,36 @@ void add_commands(CLI::App& parser, const std::vector<Command>& commands) {
     for (const Option& option : command.options) add_option(*subcommand, option);
     examples += "  " + command.example + "\n";
   }
-  parser.footer(examples + "\nExit status: 0 done; 1 failed or partly done; 2 bad usage or file; 3 no usable GPU.");
+  parser.footer(examples +
+                "\n`cacheprobe help COMMAND` lists a command's options.\n"
+                "Exit status: 0 done; 1 failed or partly done; 2 bad usage or file; 3 no usable GPU.");
+}
+
+// `help` and `help COMMAND` are other spellings of --help.
+std::vector<std::string> with_help_as_flag(std::vector<std::string> words) {
+  if (words.empty() || words.front() != "help") return words;
+  if (words.size() == 1 || words[1] == "help") return {"--help"};
+  return {words[1], "--help"};
 }
 
 int run_command_line(int argc, char** argv) {
   const std::vector<Command> commands = all_commands();
+  const std::vector<std::string> words = with_help_as_flag({argv + 1, argv + argc});
+  const Command* named = words.empty() || words[0].starts_with('-') ? nullptr : &command_named(words[0], commands);
   CLI::App parser("Measures a GPU's caches, and says where a kernel's data should live.", "cacheprobe");
   parser.set_version_flag("--version", "cacheprobe " CACHEPROBE_VERSION);
   parser.require_subcommand(0, 1);
   add_commands(parser, commands);
   try {
-    parser.parse(argc, argv);
+    parser.parse(std::vector<std::string>(words.rbegin(), words.rend()));  // CLI11 takes them from the back
   } catch (const CLI::Success& request) {
     std::ostringstream text;
     parser.exit(request, text, text);
     print(text.str());
     return done;
   } catch (const CLI::ParseError& error) {
-    const auto chosen = parser.get_subcommands();
-    const std::string command = chosen.empty() ? "" : chosen[0]->get_name() + " ";
+    if (named != nullptr) require_known_options(words, *named);
+    const std::string command = named == nullptr ? "" : named->name + " ";
     throw InputError(std::string(error.what()) + "; see `cacheprobe " + command + "--help`");
   }
   for (const Command& command : commands) {

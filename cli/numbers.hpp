@@ -2,7 +2,11 @@
 
 #include <charconv>
 #include <optional>
+#include <string>
 #include <string_view>
+
+#include "cacheprobe/errors.hpp"
+#include "formats/text/sizes.hpp"
 
 namespace cacheprobe::cli {
 
@@ -12,6 +16,22 @@ std::optional<Number> number_in(std::string_view text) {
   Number number{};
   const auto [end, error] = std::from_chars(text.begin(), text.end(), number);
   return error == std::errc{} && end == text.end() ? std::optional{number} : std::nullopt;
+}
+
+// Throws InputError, which starts with `expected`.
+template <typename Number>
+Number number_of(const std::string& text, const std::string& expected) {
+  if (const auto number = number_in<Number>(text)) return *number;
+  throw InputError{expected + ", not '" + text + "'"};
+}
+
+// Throws InputError, which names the flag.
+inline Bytes size_of(const std::string& flag, const std::string& text) {
+  try {
+    return parse_size(text);
+  } catch (const InputError& error) {
+    throw InputError{flag + ": " + error.what()};
+  }
 }
 
 }  // namespace cacheprobe::cli

@@ -108,10 +108,10 @@ Command publish_command() {
                        .help = "The catalogue; data/ by default",
                        .target = &options->catalogue},
                       {.name = "--replace",
-                       .help = "Replace the run that it has of this model",
+                       .help = "Replace the catalogue's existing run of this model",
                        .target = &options->replace},
                       {.name = "--rebuild",
-                       .help = "With no RUN: only make its tables and indexes again",
+                       .help = "With no RUN: only regenerate the catalogue's tables and indexes",
                        .target = &options->rebuild}},
           .run = [options] {
             if (options->run.empty() != options->rebuild) {

@@ -41,7 +41,8 @@ std::vector<std::string> told_apart(std::vector<std::string> chosen, const std::
 void mention_namesakes(const std::string& gpu, const std::vector<std::string>& gpus) {
   const std::vector<std::string> others = namesake_folders(gpus, gpu);
   if (others.empty() || gpu > others.front()) return;
-  tell(fmt::format("Using {}. The same name also has: {}", told_apart({gpu}, gpus).front(), fmt::join(others, ", ")));
+  tell(fmt::format("Using {}. Other models with this name: {}", told_apart({gpu}, gpus).front(),
+                   fmt::join(others, ", ")));
 }
 
 }  // namespace
@@ -75,8 +76,9 @@ fs::path locate_run(const std::string& name) {
         fmt::format("'{}' could be {}; give more of the name", name, fmt::join(told_apart(matches, gpus), " or ")));
   }
   if (is_folder) throw InputError(fmt::format("{} holds no {}; give a folder that `probe` wrote", name, run_file_name));
-  throw InputError(fmt::format("'{}' is no file, folder or recorded GPU{}give a {}{}{}", name, suggestion(name, gpus),
-                               run_file_name, gpus.empty() ? "" : ", or one of ", fmt::join(gpus, ", ")));
+  throw InputError(fmt::format("'{}' is not a file, a folder or a recorded GPU{}give a {}{}{}", name,
+                               suggestion(name, gpus), run_file_name, gpus.empty() ? "" : ", or one of ",
+                               fmt::join(gpus, ", ")));
 }
 
 bool is_recorded(const fs::path& file) {
@@ -91,7 +93,7 @@ std::string recorded_label(const fs::path& file, Format format) {
 
 Option run_option(std::string& name) {
   return {.name = "RUN",
-          .help = "A run.json, its folder, or a recorded GPU's name or a unique part of it",
+          .help = "A run.json, its folder, or part of a recorded GPU's name, such as h100",
           .target = &name,
           .required = true};
 }

@@ -1,12 +1,14 @@
 #include <memory>
 
 #include "cacheprobe/analysis.hpp"
+#include "cacheprobe/errors.hpp"
 #include "cacheprobe/formats.hpp"
 #include "cli/commands.hpp"
 #include "cli/output.hpp"
 #include "cli/runs.hpp"
 #include "formats/table/figure_grid.hpp"
 #include "formats/table/table_latex.hpp"
+#include "formats/table/table_parts.hpp"
 #include "formats/text/grid.hpp"
 
 namespace cacheprobe::cli {
@@ -15,14 +17,18 @@ namespace {
 struct TableOptions {
   std::string run;
   std::string format = "text";
+  std::string name_space;
   bool all = false;
 };
 
 int print_table(const TableOptions& options) {
   const Format format = parse_table_format(options.format);
+  const bool named = !options.name_space.empty();
+  if (named && format != Format::header) throw InputError("--namespace needs --format header");
   const std::filesystem::path file = locate_run(options.run);
   const Table table = analyse(load_run(file));
-  std::string text = recorded_label(file, format) + render(table, format);
+  std::string text =
+      named ? table_header(table, options.name_space) : recorded_label(file, format) + render(table, format);
   if (options.all && format == Format::text) text += '\n' + render(figure_grid(table), format);
   if (options.all && format == Format::latex) text += '\n' + every_figure_latex(table);
   print(text);
@@ -38,8 +44,12 @@ Command table_command() {
           .example = "cacheprobe table h100 --format json",
           .options = {run_option(options->run),
                       table_format_option(options->format),
+                      {.name = "--namespace",
+                       .value_name = "NAME",
+                       .help = "With --format header: the constants' namespace (default cacheprobe::gpu)",
+                       .target = &options->name_space},
                       {.name = "--all",
-                       .help = "In text and LaTeX, follow the summary with every figure",
+                       .help = "In text and LaTeX, list every figure after the summary",
                        .target = &options->all}},
           .run = [options] { return print_table(*options); }};
 }

@@ -22,7 +22,6 @@ struct Arguments {
 
 int try_placements(const Arguments& arguments) {
   const Format format = parse_format(arguments.format);
-  render(std::span<const Grid>{}, format);  // refuses a format that is only for tables now, and not after the benchmark
   if (arguments.job.table.empty()) throw InputError{"--table is required, or a FILE.cu; see `cacheprobe try --help`"};
   if (arguments.device < 0) throw InputError{"--device takes a GPU's number; `cacheprobe devices` lists them"};
   std::vector<std::uint32_t> indices;
@@ -42,7 +41,7 @@ Command try_command() {
   options.push_back({"--device", "N", "Which GPU (default 0)", &arguments->device});
   options.push_back(format_option(arguments->format));
   return {.name = "try",
-          .summary = "Benchmark the ways to hold a lookup table on this GPU",
+          .summary = "Time each place that a lookup table can live, such as constant or shared memory",
           .example = "cacheprobe try --table 16MiB --distinct 4 --stream 1GiB",
           .options = options,
           .run = [arguments] { return try_placements(*arguments); }};

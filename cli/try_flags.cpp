@@ -6,27 +6,12 @@
 #include "cli/numbers.hpp"
 #include "cli/output.hpp"
 #include "formats/indices/indices.hpp"
-#include "formats/text/sizes.hpp"
 #include "probes/lookups/index_list.hpp"
 #include "wording/phrases.hpp"
 #include "wording/series_names.hpp"
 
 namespace cacheprobe::cli {
 namespace {
-
-Bytes size_of(const std::string& flag, const std::string& text) {
-  try {
-    return parse_size(text);
-  } catch (const InputError& error) {
-    throw InputError{flag + ": " + error.what()};
-  }
-}
-
-template <typename Number>
-Number number_of(const std::string& text, const std::string& expected) {
-  if (const auto number = number_in<Number>(text)) return *number;
-  throw InputError{expected + ", not '" + text + "'"};
-}
 
 template <typename Enum>
 Enum choice_of(const std::string& flag, const std::string& text) {
@@ -53,21 +38,22 @@ void read_addresses(const JobFlags& flags, Lookups& lookups) {
 std::vector<Option> job_options(JobFlags& flags) {
   return {
       {"--table", "SIZE", "The table's size, up to 1GiB", &flags.table},
-      {"--element", "BYTES", "What one lookup reads: 1, 2, 4 (the default) or a multiple of 4, up to 1KiB",
-       &flags.element},
+      {"--element", "BYTES", "Bytes per lookup: 1, 2, 4 (the default) or a multiple of 4, up to 1KiB", &flags.element},
       {"--index", "KIND",
-       "What the compiler knows of the index: nothing (lane, the default), that it is the same in every lane "
-       "(uniform), or its value (fixed)",
+       "What the compiler knows about the index: nothing (lane, the default), that it is warp-uniform (uniform), "
+       "or its value (fixed)",
        &flags.index},
-      {"--indices", "FILE", "Replay these indices, from .npy or text; consecutive ones go to consecutive lanes",
+      {"--indices", "FILE", "Use the indices in this .npy or text file; consecutive threads take consecutive indices",
        &flags.indices},
-      {"--distinct", "K", "Different addresses per warp, 1 to 32 (default: all)", &flags.distinct},
-      {"--order", "ORDER", "random, sequential or column (default: random, or sequential at a uniform index)",
+      {"--distinct", "K", "Distinct addresses per warp, 1 to 32 (default: all differ)", &flags.distinct},
+      {"--order", "ORDER",
+       "The access pattern: random, sequential or column (default: random; with --index uniform, sequential)",
        &flags.order},
-      {"--reuse", "N", "Lookups of each element in a launch, by all threads together (default: many)", &flags.reuse},
-      {"--stream", "SIZE", "Read once beside the lookups, up to 2GiB", &flags.stream_in},
-      {"--stream-out", "SIZE", "Written once beside them, up to 2GiB", &flags.stream_out},
-      {"--shared-in-use", "SIZE", "Shared memory that the kernel already takes on each SM", &flags.shared_in_use}};
+      {"--reuse", "N", "How many times each element is read per launch, over all threads (default: many)",
+       &flags.reuse},
+      {"--stream", "SIZE", "Other data that the kernel reads once, up to 2GiB", &flags.stream_in},
+      {"--stream-out", "SIZE", "Data that the kernel writes once, up to 2GiB", &flags.stream_out},
+      {"--shared-in-use", "SIZE", "Shared memory that the kernel already uses per SM", &flags.shared_in_use}};
 }
 
 Job job_of(const JobFlags& flags, std::vector<std::uint32_t>& indices) {

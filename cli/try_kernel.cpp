@@ -74,7 +74,6 @@ GpuSummary gpu_numbered(int device) {
 
 int try_kernel(const KernelArguments& arguments, int device, const std::string& format_name) {
   const Format format = parse_format(format_name);
-  render(std::span<const Grid>{}, format);  // refuses a format that is only for tables now, and not after the timing
   if (device < 0) throw InputError{"--device takes a GPU's number; `cacheprobe devices` lists them"};
   const kernel::SearchOptions options = search_options(arguments);
   GpuSummary gpu{.arch = arch_without_gpu};
@@ -113,8 +112,8 @@ void save_headers(const std::filesystem::path& folder) {
 void check_form(const KernelArguments& arguments, const std::vector<DescribingOption>& describing) {
   for (const DescribingOption& option : describing) {
     if (*option.value != option.unset && !arguments.file.empty()) {
-      throw InputError{option.name + " describes a kernel that is not written yet, and '" + arguments.file +
-                       "' was taken for one that is: give one or the other"};
+      throw InputError{option.name + " describes a kernel by flags, so it cannot be combined with the kernel file '" +
+                       arguments.file + "': give one or the other"};
     }
   }
   if (arguments.file.empty() &&
@@ -141,10 +140,11 @@ Command with_kernel_file(Command described) {
   }
   described.options.insert(
       described.options.end(),
-      {{"FILE.cu", "", "Your kernel, written with cacheprobe/placement.cuh, in place of --table", &arguments->file},
+      {{"FILE.cu", "", "Time your own kernel, written with cacheprobe/placement.cuh, instead of --table",
+        &arguments->file},
        {"NVCC_FLAGS", "", "After --: flags for nvcc", &arguments->nvcc_flags},
-       {"--l2", "STATE", "For FILE.cu: warm (the default), or flushed before each launch", &arguments->l2},
-       {"--tolerance", "X", "For FILE.cu: how far outputs may differ, relatively (default 1e-5; integers 0)",
+       {"--l2", "STATE", "For FILE.cu: L2's state at each launch, warm (the default) or flushed", &arguments->l2},
+       {"--tolerance", "X", "For FILE.cu: the relative difference allowed in outputs (default 1e-5; 0 for integers)",
         &arguments->tolerance},
        {"--nvcc", "PATH", "For FILE.cu: the compiler (default: $NVCC, or nvcc)", &arguments->nvcc},
        {"--args", "A,B", "For FILE.cu: arguments for its main()", &arguments->program_arguments},

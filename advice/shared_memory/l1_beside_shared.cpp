@@ -1,6 +1,6 @@
 #include "advice/shared_memory/l1_beside_shared.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

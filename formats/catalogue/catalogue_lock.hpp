@@ -3,23 +3,20 @@
 #include <filesystem>
 #include <optional>
 
+#include "formats/files/folder_lock.hpp"
 #include "formats/files/signal_hold.hpp"
 
 namespace cacheprobe {
 
-// Keeps other processes out of a catalogue, on this machine or another, and waits for them first. Once it has
-// the lock, it holds signals back until the lock's file is gone again.
+// Keeps other processes out of a catalogue. Once it has the lock, it holds signals back until the lock's file is gone
+// again, so that none is left for `git add` to pick up.
 class CatalogueLock {
  public:
-  explicit CatalogueLock(const std::filesystem::path& catalogue);
-  CatalogueLock(const CatalogueLock&) = delete;
-  CatalogueLock& operator=(const CatalogueLock&) = delete;
-  ~CatalogueLock();
+  explicit CatalogueLock(const std::filesystem::path& catalogue) : lock_(catalogue) { hold_.emplace(); }
 
  private:
   std::optional<SignalHold> hold_{};
-  std::filesystem::path file_;
-  int descriptor_ = -1;
+  FolderLock lock_;
 };
 
 }  // namespace cacheprobe

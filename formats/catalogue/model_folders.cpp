@@ -1,6 +1,6 @@
 #include "formats/catalogue/model_folders.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <re2/re2.h>
 
 #include <optional>

@@ -1,6 +1,7 @@
 #include "formats/citation/bibtex.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <array>

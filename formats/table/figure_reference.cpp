@@ -7,6 +7,15 @@
 
 namespace cacheprobe {
 
+std::vector<std::string> declared_figures() {
+  std::vector<std::string> names;
+  for (const experiments::Experiment* experiment : experiments::registry()) {
+    for (const experiments::FigureKey& key : experiment->figures) names.push_back(key.name());
+  }
+  for (const experiments::FigureKey& key : experiments::nominal::figures) names.push_back(key.name());
+  return names;
+}
+
 std::vector<Grid> figure_reference() {
   const Column source{"experiment", "Experiment"};
   Grid figures{.name = "figures", .columns = {source, {"name", "Figure"}, {"unit", "Unit"}, {"meaning", "Meaning"}}};

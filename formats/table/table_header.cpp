@@ -3,7 +3,9 @@
 #include <cmath>
 #include <set>
 
+#include "cacheprobe/errors.hpp"
 #include "formats/table/table_parts.hpp"
+#include "formats/text/cpp_names.hpp"
 #include "formats/text/numbers.hpp"
 #include "wording/escape.hpp"
 #include "wording/figures.hpp"
@@ -57,19 +59,24 @@ std::string lower_bounds(const Table& table, std::set<std::string>& taken) {
 
 }  // namespace
 
-std::string table_header(const Table& table) {
+std::string table_header(const Table& table, std::string_view name_space) {
+  if (!is_namespace_name(name_space)) {
+    throw InputError(
+        fmt::format("'{}' cannot name a C++ namespace; use a name such as h100 or gpus::h100", name_space));
+  }
   const Device& device = table.device;
   std::string result = fmt::format(
       "// Written by `cacheprobe table --format header`. A figure with no value has no constant, and a lower bound's\n"
       "// name ends in _at_least, so code that needs either as a measured figure does not compile.\n"
       "#pragma once\n\n"
-      "namespace cacheprobe::gpu {{\n\n"
+      "namespace {} {{\n\n"
       "inline constexpr char name[] = {};\n"
       "inline constexpr int compute_major = {};\n"
       "inline constexpr int compute_minor = {};\n"
       "inline constexpr int sm_count = {};\n"
       "inline constexpr bool mig_slice = {};\n\n",
-      cpp_literal(device.name), device.compute_major, device.compute_minor, device.sm_count(), device.mig_slice);
+      name_space, cpp_literal(device.name), device.compute_major, device.compute_minor, device.sm_count(),
+      device.mig_slice);
   std::set<std::string> taken{"name", "compute_major", "compute_minor", "sm_count", "mig_slice"};
   for (const auto& [name, exact] : table.figures) {
     const Figure figure = rounded(exact);
@@ -80,7 +87,7 @@ std::string table_header(const Table& table) {
                                  : fmt::format("// {} is {}\n", constant, name_of(figure.status));
   }
   result += lower_bounds(table, taken);
-  return result + "\n}  // namespace cacheprobe::gpu\n";
+  return result + fmt::format("\n}}  // namespace {}\n", name_space);
 }
 
 }  // namespace cacheprobe

@@ -1,6 +1,7 @@
 #include "formats/table/table_latex.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <vector>

@@ -40,7 +40,7 @@ TEST_F(Compare, RefusesWhatItCannotJudge) {
   fails("cacheprobe compare first", 2, "two runs or more");
   fails("cacheprobe compare first second --check", 2, "no two runs are of one model");
   fails("cacheprobe compare first first --check --differences", 2, "--check lists outliers");
-  fails("cacheprobe compare first missing", 2, "'missing' is no file");
+  fails("cacheprobe compare first missing", 2, "'missing' is not a file");
 }
 
 }  // namespace

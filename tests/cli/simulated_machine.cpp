@@ -52,6 +52,12 @@ std::vector<GpuSummary> list_gpus() {
   return gpus;
 }
 
+GpuIdentity identify_gpu(int index) {
+  const GpuSummary gpu = list_gpus().at(static_cast<std::size_t>(index));
+  const char* const driver = std::getenv("SIMULATED_DRIVER");
+  return {gpu.name, std::to_string(index), gpu.sm_count, driver == nullptr ? "1" : driver, gpu.arch};
+}
+
 std::unique_ptr<Gpu> open_gpu(int index, Bytes /*memory*/) {
   const std::string card = cards().at(static_cast<std::size_t>(index));
   if (card == "taken") throw NoGpuError("another process has the simulated GPU");

@@ -13,7 +13,30 @@ TEST_F(Usage, VersionAndHelp) {
   for (const std::string command : {"table", "report", "compare", "publish", "site", "list"}) {
     EXPECT_THAT(help, HasSubstr("\n  cacheprobe " + command));
     EXPECT_THAT(succeeds("cacheprobe " + command + " --help"), HasSubstr("Example:\n  cacheprobe " + command));
+    EXPECT_EQ(succeeds("cacheprobe help " + command), succeeds("cacheprobe " + command + " --help"));
   }
+  EXPECT_EQ(succeeds("cacheprobe help"), help);
+}
+
+TEST_F(Usage, AMisspeltNameGetsASuggestion) {
+  fails("cacheprobe tabel h100", 2, "did you mean 'table'?");
+  fails("cacheprobe help prob", 2, "did you mean 'probe'?");
+  fails("cacheprobe table h100 --fromat=json", 2, "did you mean '--format'?");
+  fails("cacheprobe table h100 --format jsno", 2, "did you mean 'json'?");
+  fails("cacheprobe table h1000", 2, "did you mean 'nvidia-h100-80gb-hbm3'?");
+  fails("cacheprobe probe --only bandwith", 2, "did you mean 'bandwidth'?");
+  fails("cacheprobe frobnicate", 2, "no command 'frobnicate'; see");
+}
+
+TEST_F(Usage, HeadersInNamespacesOfTheirOwnShareAProgram) {
+  succeeds(R"(cacheprobe table first --format header --namespace first > first.hpp
+              cacheprobe table second --format header --namespace gpus::second > second.hpp
+              echo 'static_assert(sizeof first::name == sizeof gpus::second::name + 1);' |
+                ${CXX:-g++} -std=c++17 -fsyntax-only -include first.hpp -include second.hpp -x c++ -)");
+  for (const std::string name : {"4090", "a-b", "a::", "::a", "a:b", "class", "a {} int b"}) {
+    fails("cacheprobe table first --format header --namespace '" + name + "'", 2, "cannot name a C++ namespace");
+  }
+  fails("cacheprobe table first --namespace first", 2, "needs --format header");
 }
 
 TEST_F(Usage, AMistakeIsStatus2) {
@@ -22,7 +45,6 @@ TEST_F(Usage, AMistakeIsStatus2) {
   fails("cacheprobe table", 2, "RUN is required; see `cacheprobe table --help`");
   fails("cacheprobe table first --colour", 2, "--colour");
   fails("cacheprobe table first --format xml", 2, "no format 'xml'");
-  fails("cacheprobe table first --format jsno", 2, "did you mean 'json'?");
   fails("cacheprobe list --format header", 2, "only `table`");
 }
 

@@ -13,6 +13,8 @@ constexpr const char* no_toolkit =
 
 std::vector<GpuSummary> list_gpus() { throw NoGpuError(no_toolkit); }
 
+GpuIdentity identify_gpu(int /*index*/) { throw NoGpuError(no_toolkit); }
+
 std::unique_ptr<Gpu> open_gpu(int /*index*/, Bytes /*memory*/) { throw NoGpuError(no_toolkit); }
 
 }  // namespace cacheprobe

@@ -6,7 +6,7 @@
 #include <cerrno>
 #include <system_error>
 
-#include "formats/catalogue/catalogue_lock.hpp"
+#include "formats/files/folder_lock.hpp"
 
 namespace cacheprobe {
 namespace {
@@ -19,7 +19,7 @@ bool is_deleted(int descriptor) {
 }  // namespace
 
 // On a file, since NFS does not share a folder's lock. Each holder deletes it, so a waiter may win one that is gone.
-CatalogueLock::CatalogueLock(const std::filesystem::path& catalogue) : file_(catalogue / ".cacheprobe.lock") {
+FolderLock::FolderLock(const std::filesystem::path& folder) : file_(folder / ".cacheprobe.lock") {
   while (true) {
     descriptor_ = open(file_.c_str(), O_RDWR | O_CREAT | O_CLOEXEC | O_NOFOLLOW, DEFFILEMODE);
     const int error = descriptor_ != -1 && flock(descriptor_, LOCK_EX) == 0 ? 0 : errno;
@@ -29,10 +29,9 @@ CatalogueLock::CatalogueLock(const std::filesystem::path& catalogue) : file_(cat
       throw std::system_error(error, std::generic_category(), "cannot lock " + file_.string());
     }
   }
-  hold_.emplace();
 }
 
-CatalogueLock::~CatalogueLock() {
+FolderLock::~FolderLock() {
   unlink(file_.c_str());
   close(descriptor_);
 }
