@@ -1,7 +1,7 @@
 CLANG_FORMAT ?= clang-format-22
 CLANG_TIDY ?= clang-tidy-22
 
-project_files = $(sort $(shell find include wording probes analysis experiments advice formats plots cli examples tests packaging scripts .ci \
+project_files = $(sort $(shell find include wording probes analysis experiments advice formats plots cli examples tests packaging python scripts .ci \
   -type f \( $(patsubst %,-name '%' -o,$(1)) -false \) 2>/dev/null))
 code_files = $(call project_files,*.cpp *.hpp *.cu *.cuh)
 
@@ -20,10 +20,10 @@ check-scripts: | setup ## Lint the shell scripts
 	shellcheck -x $(call project_files,*.sh *.sbatch run)
 
 RUFF ?= $(or $(shell command -v ruff),$(BUILD)/tools/ruff/bin/ruff)
-packages.check-python := mypy python3-jsonschema
-check-python: | setup $(RUFF) ## Lint all the Python with ruff, and check the types in scripts/ with mypy
+packages.check-python := mypy python3-jsonschema python3-numpy
+check-python: | setup $(RUFF) ## Lint all the Python with ruff, and check its types with mypy
 	$(RUFF) check --no-cache $(call project_files,*.py)
-	mypy --strict --ignore-missing-imports --cache-dir $(BUILD)/mypy scripts
+	mypy --strict --ignore-missing-imports --cache-dir $(BUILD)/mypy scripts packaging/wheel python/cacheprobe
 
 check-includes: ## Check that no include points from a lower part of the project to a higher one
 	@scripts/check-includes.sh
