@@ -18,6 +18,11 @@ static_libraries = -Wl,-Bstatic $(libraries) $(re2_needs) -Wl,-Bdynamic -static-
 $(PORTABLE): $(call kernel_units,portable,$(cuda_sources)) $(hot_objects) $(cli_objects) $(static_fmt) $(LIBRARY)
 	$(call link,$(static_libraries) $(cuda_libraries))
 
+# The same for ARCH alone, which also builds with no toolkit.
+static_program := $(BUILD)/cacheprobe-static
+$(static_program): $(gpu_objects) $(hot_objects) $(cli_objects) $(static_fmt) $(LIBRARY) $(BUILD)/settings/toolkit
+	$(call link,$(static_libraries) $(cuda_libraries))
+
 .PHONY: portable
 portable: $(PORTABLE) ## Build one binary to copy to a GPU node
 	@echo "Copy $< to the GPU node, and run it there with the argument: probe" >&2

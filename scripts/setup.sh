@@ -38,6 +38,7 @@ present() {
     libclang-rt-22-dev) clang++-22 -x c++ - -fsanitize=address,fuzzer-no-link -o /dev/null <<<"int main() {}" ;;
     gnuplot-nox) command -v gnuplot ;;
     chromium-driver) command -v chromedriver ;;
+    python3-venv) "${PYTHON:-python3}" -c "import ensurepip" ;;
     python3) command -v "${PYTHON:-python3}" ;;
     python3-*) "${PYTHON:-python3}" -c "import ${1#python3-}" ;;
     *) command -v "$1" || [[ $(dpkg-query -W -f '${db:Status-Status}' "$1") == installed ]] ;;
@@ -90,7 +91,8 @@ else
   echo "  ${as_root[*]:+sudo }apt-get update && ${as_root[*]:+sudo }apt-get install -y ${missing[*]}"
 fi
 if ((${#required[@]})); then
-  echo "For libraries under another prefix (DIR/include, DIR/lib), add DEPS_PREFIX=DIR to the make command."
+  echo "Without root, fetch the libraries into a folder of your own, and add DEPS_PREFIX=DIR to each make command:"
+  echo "  make deps DEPS_PREFIX=DIR"
   exit 1
 fi
 echo "Going on without ${missing[*]}."

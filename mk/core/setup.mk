@@ -12,9 +12,9 @@ packages.all := gnuplot-nox?
 packages_wanted = $(packages.libraries) $(foreach goal,$(or $(MAKECMDGOALS),all),$(packages.$(notdir $(goal))))
 
 ifneq ($(DEPS_PREFIX),)
-  deps := $(abspath $(DEPS_PREFIX))
-  ifeq ($(wildcard $(deps)/.),)
-    $(error DEPS_PREFIX=$(DEPS_PREFIX) is no folder: name the one that holds the libraries' include/ and lib/)
+  deps := $(abspath $(patsubst ~/%,$(HOME)/%,$(DEPS_PREFIX)))
+  ifeq ($(wildcard $(deps)/.)$(filter deps,$(MAKECMDGOALS)),)
+    $(error DEPS_PREFIX=$(DEPS_PREFIX) is not a folder: name the one with the libraries, or fill it with `make deps`)
   endif
   deps_includes := $(wildcard $(deps)/include $(deps)/include/eigen3 $(deps)/include/*-linux-gnu)
   deps_libraries := $(wildcard $(deps)/lib $(deps)/lib64 $(deps)/lib/*-linux-gnu)
@@ -25,7 +25,12 @@ library_includes := $(addprefix -isystem ,$(deps_includes) /usr/local/include/ei
 library_folders := $(addprefix -L,$(deps_libraries))
 library_rpath := $(addprefix -Wl$(comma)-rpath$(comma),$(deps_libraries))
 
-.PHONY: setup
+.PHONY: deps setup
+deps: ## Without root: fetch the libraries that this system lacks into DEPS_PREFIX=
+	$(if $(DEPS_PREFIX),,$(error Name a folder for the libraries: make deps DEPS_PREFIX=$$HOME/deps))
+	$(if $(filter-out deps,$(MAKECMDGOALS)),$(error Run `make deps` by itself, and then the other targets))
+	@scripts/fetch-deps.sh $(call quote,$(deps)) $(filter-out g++,$(packages.libraries)) $(packages.test-libraries)
+
 setup:
 	@AUTO_INSTALL=$(call quote,$(AUTO_INSTALL)) PYTHON=$(call quote,$(PYTHON)) CXX=$(call quote,$(CXX)) \
 	  SEARCH_FLAGS=$(call quote,$(CPPFLAGS) $(library_includes) $(LDFLAGS) $(library_folders)) \

@@ -83,5 +83,15 @@ test_a_prefix_is_searched_by_the_set_up_the_compiler_and_the_linker() {
   has calls '^g\+\+ .*-isystem [^ ]*/deps/include .* -c build/units/cli/'
   has calls '-rpath,[^ ]*/deps/lib .*-o build/cacheprobe$'
   fails DEPS_PREFIX=../nowhere
-  has output 'DEPS_PREFIX=../nowhere is no folder'
+  has output 'DEPS_PREFIX=../nowhere is not a folder'
+}
+
+test_fetching_the_libraries_needs_a_folder_and_no_other_goal() {
+  fails deps
+  has output 'make deps DEPS_PREFIX='
+  fails deps probe DEPS_PREFIX=../new
+  has output 'by itself'
+  rm bin/apt-get
+  fails deps DEPS_PREFIX=../new
+  has output 'needs apt-get'
 }
