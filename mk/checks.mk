@@ -32,5 +32,5 @@ CUOBJDUMP ?= $(or $(shell command -v cuobjdump),$(BUILD)/tools/disassembler/bin/
 $(eval $(call kernel_set,checked,$$(CHECKED_ARCHS),checked))
 
 packages.check-machine-code := python3
-check-machine-code: $(call kernel_objects,checked,$(filter %.cu,$(cuda_sources))) | $(CUOBJDUMP) ## Check the kernels' loads and hints
+check-machine-code: $(call kernel_units,checked,$(filter %.cu,$(cuda_sources))) | $(CUOBJDUMP) ## Check the kernels' loads and hints
 	PATH=$(abspath $(dir $(CUOBJDUMP))):"$$PATH" $(PYTHON) -B tests/machine_code/check.py $(NVCC) '$(CHECKED_ARCHS)' $^

@@ -8,7 +8,7 @@ $(BUILD)/figures.md: $(CACHEPROBE) mk/reference.mk
 	  'The first table lists the figures. Those with no experiment are reported by the driver or documented by NVIDIA,' \
 	  'and not measured. The second table gives the values of each `<placeholder>` in their names, and the third the' \
 	  'curves behind them. A share runs from 0 to 1. `cacheprobe list --figures` prints the same.' '' \
-	  '[Methods](methods.md) and [Further experiments](experiments.md) say how each is measured.' ''; \
+	  'How each is measured: [sizes and latencies](methods.md), [structure](structure.md), [data paths](data-paths.md) and' '[placement](experiments.md).' ''; \
 	  $< list --figures --format markdown; } > $@
 
 reference: $(BUILD)/figures.md ## Write docs/figures.md again, after a change to an experiment's declarations

@@ -29,6 +29,13 @@ cuda_sources := $(filter-out probes/cuda/absent/%,$(call files_under,probes/cuda
 kernel_objects = $(patsubst %,$(BUILD)/kernels/$(1)/%.o,$(2))
 kernel_units = $(call kernel_objects,$(1),$(call in_units,$(2)))
 
+# $(call compile_kernels,ARCHS,LABEL)
+compile_kernels = $(call step,NVCC,"$(<:$(units_folder)/%=%) ($(2))") $(CCACHE) $(NVCC) $(nvcc_flags) $(file_flags) \
+  $(call gencode,$(1)) $(call arch_label,$(2)) -MMD -MP -MF $(@:.o=.d) -c $< -o $@
+
+# Only a goal that compiles kernels needs a g++ that the toolkit accepts. `setup` inherits this from such a goal.
+$(BUILD)/kernels/%: toolkit_command = $(NVCC) $(NVCCFLAGS)
+
 # $(eval $(call kernel_set,NAME,ARCHS,LABEL)) compiles CUDA sources under $(BUILD)/kernels/NAME/.
 define kernel_set
 setting.kernels-$(1) = $$(NVCC) $$(nvcc_flags) $(2)
@@ -38,8 +45,10 @@ check-arch-$(1):
 	@scripts/check-arch.sh $$(call quote,$$(NVCC)) $$(call quote,$(2))
 
 $(BUILD)/kernels/$(1)/%.cu.o: %.cu $(BUILD)/settings/kernels-$(1) | setup check-arch-$(1)
-	$$(call step,NVCC,"$$< ($(3))") $$(CCACHE) $$(NVCC) $$(nvcc_flags) $$(file_flags) $$(call gencode,$(2)) \
-	  $$(call arch_label,$(3)) -MMD -MP -MF $$(@:.o=.d) -c $$< -o $$@
+	$$(call compile_kernels,$(2),$(3))
+
+$(BUILD)/kernels/$(1)/%.unit.cu.o: $(units_folder)/%.unit.cu $(BUILD)/settings/kernels-$(1) | setup check-arch-$(1)
+	$$(call compile_kernels,$(2),$(3))
 
 $(BUILD)/kernels/$(1)/%.cpp.o: %.cpp $(BUILD)/settings/host $(BUILD)/settings/kernels-$(1) | setup check-arch-$(1)
 	$$(call compile,$$<,$$(toolkit_includes) $$(call arch_label,$(3)))

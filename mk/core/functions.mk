@@ -1,6 +1,7 @@
 empty :=
 space := $(empty) $(empty)
 comma := ,
+hash := \#
 
 quote = '$(subst ','\'',$(1))'
 differ = $(subst x$(strip $(1)),,x$(strip $(2)))$(subst x$(strip $(2)),,x$(strip $(1)))

@@ -35,3 +35,4 @@ setup:
 	@AUTO_INSTALL=$(call quote,$(AUTO_INSTALL)) PYTHON=$(call quote,$(PYTHON)) CXX=$(call quote,$(CXX)) \
 	  SEARCH_FLAGS=$(call quote,$(CPPFLAGS) $(library_includes) $(LDFLAGS) $(library_folders)) \
 	  scripts/setup.sh $(foreach package,$(sort $(packages_wanted)),'$(package)')
+	@scripts/check-compiler.sh $(call quote,$(lastword $(CXX))) $(toolkit_command)

@@ -9,20 +9,35 @@ unit_trees := $(sort analysis probes experiments advice formats plots cli $(hot_
 # Files that stay out of any unit, such as a program's main() among tests.
 compiled_alone := $(wildcard probes/cuda/absent/*.cpp)
 
-units_folder := $(BUILD)/units
-joins_unit = $(if $(filter 1,$(UNITY)),$(filter-out $(compiled_alone),$(filter %.cpp,$(1))))
-unit_of = $(or $(lastword $(foreach tree,$(unit_trees),$(if $(filter $(tree)/%,$(1)),$(tree)/))),$(dir $(1)))folder.unit
+# The experiments' .cu files form units too. A unit is one CUDA module, which has a single constant bank, so a file that
+# uses __constant__ stays alone. Those that use __shared__ are kept from the rest: on sm_90, one kernel's dynamic shared
+# memory makes ptxas count 1 KiB for every kernel of its module.
+device_code = $(file <$(1)) \
+  $(foreach header,$(patsubst "%",%,$(filter "%.cuh",$(file <$(1)))),$(call device_code,$(header)))
+device_code_has = $(filter $(1),$(call device_code,$(2)))
+kernel_unit_of = $(if $(filter experiments/%,$(1)),$(if $(call device_code_has,__constant__,$(1)),, \
+  experiments/$(if $(call device_code_has,__shared__,$(1)),shared_memory_)kernels.unit.cu))
+host_unit_of = $(or $(lastword $(foreach tree,$(unit_trees),$(if $(filter $(tree)/%,$(1)),$(tree)/))),$(dir $(1)))folder.unit
 
-# $(call in_units,SOURCES) puts FOLDER/folder.unit in the place of the sources that it includes.
-in_units = $(sort $(foreach source,$(1),$(if $(call joins_unit,$(source)),$(call unit_of,$(source)),$(source))))
+# A source's unit, or nothing if it is compiled alone.
+unit_of = $(strip $(if $(filter 1,$(UNITY)),$(if $(filter-out $(compiled_alone),$(1)), \
+  $(call $(if $(filter %.cu,$(1)),kernel,host)_unit_of,$(1)))))
+
+# $(call in_units,SOURCES) puts each unit in the place of the sources that it includes.
+in_units = $(sort $(foreach source,$(1),$(or $(call unit_of,$(source)),$(source))))
 
 # g++ takes every included file for a header, in which a member of a file-local type would be a fault.
 $(BUILD)/%.unit.o: file_flags += $(if $(findstring clang,$(CXX)),,-Wno-subobject-linkage)
+$(BUILD)/%.unit.cu.o: file_flags += $(if $(findstring clang,$(CXX)),,-Xcompiler=-Wno-subobject-linkage)
 
 # A unit is written again only when it gains or loses a file.
-unit_members = $(strip $(foreach source,$(call joins_unit,$(call files_under,$(*D),*.cpp)), \
-  $(if $(filter $*.unit,$(call unit_of,$(source))),$(source))))
+units_folder := $(BUILD)/units
+unit_members = $(strip $(foreach source,$(call files_under,$(*D),*$(suffix $@)), \
+  $(if $(filter $*.unit $*.unit.cu,$(call unit_of,$(source))),$(source))))
 written_members = $(patsubst "%",%,$(filter "%",$(file <$@)))
-.PRECIOUS: $(units_folder)/%.unit.cpp
+write_unit = @mkdir -p $(@D); printf '$(hash)include "%s"\n' $(unit_members) > $@
+.PRECIOUS: $(units_folder)/%.unit.cpp $(units_folder)/%.unit.cu
 $(units_folder)/%.unit.cpp: $$(if $$(call differ,$$(written_members),$$(unit_members)),FORCE)
-	@mkdir -p $(@D); printf '#include "%s"\n' $(unit_members) > $@
+	$(write_unit)
+$(units_folder)/%.unit.cu: $$(if $$(call differ,$$(written_members),$$(unit_members)),FORCE)
+	$(write_unit)

@@ -10,6 +10,7 @@ case $name in
   g++)
     # The set-up's trial program comes on stdin.
     [[ " $* " == *" - "* ]] && { ! grep -qFf "$MACHINE/missing-headers"; exit; }
+    [[ $1 == -dumpversion ]] && exec cat "$MACHINE/g++-version"
     [[ $1 == --version ]] || cp "$0" "$output"
     ;;
   nvcc)
@@ -17,6 +18,10 @@ case $name in
       --version) echo "Cuda compilation tools, release $(<"$MACHINE/cuda-release"), V0" ;;
       --list-gpu-code) cat "$MACHINE/cuda-archs" ;;
       --dryrun) echo '#$ INCLUDES="-I/toolkit/include"' ;;
+      -E)
+        (($(<"$MACHINE/g++-version") > 14)) && [[ $* != *-allow-unsupported-compiler* ]] || exit 0
+        echo "#error -- unsupported GNU version! gcc versions later than 14 are not supported!" >&2 && exit 1
+        ;;
       *) touch "$output" ;;
     esac
     ;;

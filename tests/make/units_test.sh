@@ -32,8 +32,26 @@ test_without_units_each_file_is_compiled_alone() {
 test_the_kernel_of_an_experiment_is_built_only_with_a_toolkit() {
   add_sources experiments/topic/own.cu
   succeeds
-  has calls '^g\+\+ .*experiments/topic/own.cu.o .*-o build/cacheprobe$'
+  has calls '^g\+\+ .*experiments/kernels.unit.cu.o .*-o build/cacheprobe$'
   succeeds NVCC=
   has calls '-o build/cacheprobe$'
-  lacks calls own.cu
+  lacks calls kernels.unit
+}
+
+test_kernels_share_a_module_unless_it_would_change_their_constant_or_shared_memory() {
+  add_sources experiments/{a/one,b/two,a/bank,a/tile}.cu
+  echo '__constant__ int bank[4];' >project/experiments/a/bank.cuh
+  echo '#include "experiments/a/bank.cuh"' >project/experiments/a/bank.cu
+  echo 'extern __shared__ int tile[];' >project/experiments/a/tile.cu
+  succeeds
+  local units=project/build/units/experiments
+  [[ $(<$units/kernels.unit.cu) == $'#include "experiments/a/one.cu"\n#include "experiments/b/two.cu"' ]] ||
+    fail "the unit holds $(<$units/kernels.unit.cu)"
+  has $units/shared_memory_kernels.unit.cu tile.cu
+  has calls '^nvcc .* -c experiments/a/bank.cu '
+
+  echo '__constant__ int table[4];' >project/experiments/a/one.cu
+  succeeds
+  lacks $units/kernels.unit.cu one.cu
+  has calls '^g\+\+ .*experiments/a/one.cu.o .*-o build/cacheprobe$'
 }
