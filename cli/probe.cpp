@@ -24,7 +24,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// The span over which a thorough run looks for the reach of address translation. It leaves room for a display.
+// The span over which a thorough run looks for the TLB reach if the driver refuses to map one allocation many times. It
+// leaves room for a display.
 Bytes thorough_memory(int index) {
   const std::vector<GpuSummary> gpus = list_gpus();
   const auto gpu = std::ranges::find(gpus, index, &GpuSummary::index);

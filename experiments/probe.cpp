@@ -8,6 +8,7 @@
 #include "analysis/readings/unknown.hpp"
 #include "cacheprobe/errors.hpp"
 #include "experiments/measure_context.hpp"
+#include "experiments/probe.hpp"
 #include "experiments/registry.hpp"
 #include "experiments/selection.hpp"
 #include "probes/health/conditions.hpp"
@@ -38,11 +39,10 @@ class Supervisor {
                        .thorough = options.thorough};
   }
 
-  Run measure() && {
-    const std::vector<const Experiment*> plan = select_experiments(*options_);
-    for (const Experiment* experiment : plan) {
+  Run measure(const std::vector<Measurement>& plan) && {
+    for (const Measurement& measurement : plan) {
       const auto start = std::chrono::steady_clock::now();
-      ExperimentRecord record = conduct(*experiment);
+      ExperimentRecord record = conduct(measurement);
       record.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
       run_.experiments.push_back(record);
       if (options_->on_progress) options_->on_progress(record, run_.experiments.size(), plan.size());
@@ -60,7 +60,7 @@ class Supervisor {
     throttled_ = throttled_ || health_.throttled.value_or(false);
   }
 
-  ExperimentRecord conduct(const Experiment& experiment) {
+  ExperimentRecord conduct(const Measurement& experiment) {
     for (const Experiment* need : experiment.needs) {
       if (run_.find_experiment(need->name)->ending == Ending::disturbed) {
         return {std::string{experiment.name}, Ending::disturbed, "other work on the GPU spoilt what it builds on"};
@@ -81,7 +81,7 @@ class Supervisor {
     return kept.record;
   }
 
-  Attempt attempt(const Experiment& experiment) {
+  Attempt attempt(const Measurement& experiment) {
     Attempt result{.record = {std::string{experiment.name}}};
     MeasureContext context{*gpu_, *options_, run_, result.record.name};
     Health before;
@@ -143,8 +143,18 @@ class Supervisor {
 };
 
 }  // namespace
+
+Run measure(Gpu& gpu, const ProbeOptions& options, const std::vector<Measurement>& plan) {
+  return Supervisor{gpu, options}.measure(plan);
+}
+
 }  // namespace experiments
 
-Run probe(Gpu& gpu, const ProbeOptions& options) { return experiments::Supervisor{gpu, options}.measure(); }
+Run probe(Gpu& gpu, const ProbeOptions& options) {
+  std::vector<experiments::Measurement> plan;
+  for (const experiments::Experiment* experiment : experiments::select_experiments(options))
+    plan.push_back({experiment->name, experiment->needs, experiment->measure});
+  return experiments::measure(gpu, options, plan);
+}
 
 }  // namespace cacheprobe

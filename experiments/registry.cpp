@@ -13,18 +13,27 @@
   EACH(shared)                       \
   EACH(l2)                           \
   EACH(fills)                        \
+  EACH(constant_fetch)               \
   EACH(carveouts)                    \
   EACH(persisting)                   \
   EACH(sharing)                      \
   EACH(bandwidth)                    \
   EACH(banks)                        \
   EACH(constant_banks)               \
+  EACH(eviction_sets)                \
   EACH(ways)                         \
   EACH(replacement)                  \
   EACH(stores)                       \
   EACH(l2_map)                       \
   EACH(l2_all_sms)                   \
+  EACH(l2_partitions)                \
+  EACH(instruction_caches)           \
   EACH(tlb)                          \
+  EACH(dram_access)                  \
+  EACH(cluster_shared)               \
+  EACH(async_copies)                 \
+  EACH(atomics)                      \
+  EACH(host_memory)                  \
   EACH(divergence)                   \
   EACH(first_touch)                  \
   EACH(streams)                      \

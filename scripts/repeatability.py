@@ -17,6 +17,9 @@ RUNS = 10
 ALLOWED = {"sizes": 0.02, "latencies": 0.03, "lines, sectors, ways and sets": 0.0}
 LEAST_COVERAGE = 0.95
 GEOMETRY = (".line", ".sector", ".fetch", ".ways", ".sets", ".partitions", ".interleave", ".partition_mask")
+# The first is blurred by banks that collide by chance, and the others are read from a gentle slope. Each need only agree
+# within its own wide interval.
+WITHOUT_AN_EDGE = ("constant_l15.capacity", "dram.bytes_in_flight", "tlb_l1.reach")
 
 Figure = dict[str, Any]
 
@@ -42,8 +45,7 @@ def kind_of(name: str, figure: Figure) -> str:
 
 def stray(name: str, figures: list[Figure]) -> float:
     middle = statistics.median(figure["value"] for figure in figures)
-    # Its banks collide by chance, so it need only agree within its own wide interval.
-    if name == "constant_l15.capacity" and all(figure["low"] <= middle <= figure["high"] for figure in figures):
+    if name in WITHOUT_AN_EDGE and all(figure["low"] <= middle <= figure["high"] for figure in figures):
         return 0.0
     return float(max(abs(figure["value"] - middle) for figure in figures) / middle) if middle else 0.0
 

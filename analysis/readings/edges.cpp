@@ -20,11 +20,9 @@ std::vector<double> fastest(std::span<const Point> points) {
 
 }  // namespace
 
-std::optional<double> find_saturation(std::span<const Point> by_stride) {
-  if (by_stride.size() < 3) return std::nullopt;
+std::optional<double> find_saturation(std::span<const Point> by_stride, double hit) {
+  if (by_stride.size() < 2 || hit <= 0) return std::nullopt;
   const std::vector<double> latency = fastest(by_stride);
-  // The second stride misses twice as often as the first, which gives the latency with no misses.
-  const double hit = 2 * latency[0] - latency[1];
   const double rise = std::ranges::max(latency) - hit;
   if (rise < least_contrast * latency[0]) return std::nullopt;
 
@@ -32,14 +30,20 @@ std::optional<double> find_saturation(std::span<const Point> by_stride) {
   constexpr double saturated = 0.8;
   constexpr Interval half{0.35, 0.68};
   constexpr double most_for_a_quarter = 0.4;
-  for (std::size_t i = 1; i < latency.size(); ++i) {
-    if ((latency[i] - hit) / rise < saturated) continue;
-    const bool seen_flat = i + 1 < latency.size();
-    const bool rose_in_proportion = i < 2 || (latency[i - 2] - hit) / rise <= most_for_a_quarter;
-    if (seen_flat && rose_in_proportion && half.holds((latency[i - 1] - hit) / rise)) return by_stride[i].x;
+  const auto missing = [&](std::size_t i) { return (latency[i] - hit) / rise; };
+  for (std::size_t i = 0; i + 1 < latency.size(); ++i) {
+    if (missing(i) < saturated) continue;
+    if ((i < 2 || missing(i - 2) <= most_for_a_quarter) && (i < 1 || half.holds(missing(i - 1)))) return by_stride[i].x;
     break;
   }
   return std::nullopt;
+}
+
+std::optional<double> find_saturation(std::span<const Point> by_stride) {
+  if (by_stride.size() < 3) return std::nullopt;
+  const std::vector<double> latency = fastest(by_stride);
+  // The second stride misses twice as often as the first, which gives the latency with no misses.
+  return find_saturation(by_stride, 2 * latency[0] - latency[1]);
 }
 
 std::optional<double> find_line(std::span<const Point> by_stride) {

@@ -14,6 +14,8 @@ constexpr double least_contrast = 0.15;
 
 // The stride at which latency, having risen in proportion to it, stops rising. Strides double.
 std::optional<double> find_saturation(std::span<const Point> by_stride);
+// The same where the latency of a hit is known, so that the first stride may be the answer.
+std::optional<double> find_saturation(std::span<const Point> by_stride, double hit);
 
 // The widest stride at which an overflowing footprint still misses as much as at any. Strides double.
 std::optional<double> find_line(std::span<const Point> by_stride);

@@ -8,6 +8,7 @@
 #include "experiments/sizes/first_caches.hpp"
 #include "experiments/sizes/l2.hpp"
 #include "experiments/toolbox.hpp"
+#include "probes/sweep/short_walks.hpp"
 
 namespace cacheprobe::experiments::first_touch {
 namespace {
@@ -23,29 +24,28 @@ constexpr const char* window_state = "after setting a window";
 constexpr Bytes stride = 256_B;
 
 Series time_first_reads(MeasureContext& context, Path path, Bytes footprint, Axis& axis) {
-  const auto flush = [&](const Ring& ring) {
-    return flush_l2(context, warm_instructions(path, ring.end()).ring.end());
-  };
+  using Steps = std::vector<Step>;
+  const Bytes span = lies_in_global_memory(path) ? warm_instructions(path, footprint).ring.end() : 0_B;
   const auto read = [&](const Ring& ring) { return laps(path, ring, 1); };
-  std::vector<Case> cases;
-  const auto after = [&](const char* state, const std::function<Trial(const Ring&)>& set_up) {
-    cases.push_back(at_varied_offsets(context, state, [&, set_up](Bytes offset) {
-      const Ring ring{lies_in_global_memory(path) ? offset : 0_B, footprint, stride, Order::shuffled, context.seed()};
-      Trial trial = set_up(ring);
-      trial.steps.insert(trial.steps.end(), {warm_instructions(path, ring.end()), read(ring)});
-      return trial;
-    }));
+  Series series{name_of(path)};
+  const auto after = [&](const char* state, ShortWalk walk, const std::function<Steps(const Ring&)>& set_up) {
+    walk.span = span;
+    walk.steps_at = [&](Bytes offset) {
+      const Ring ring{offset, footprint, stride, Order::shuffled, context.seed()};
+      Steps steps = set_up(ring);
+      steps.insert(steps.end(), {warm_instructions(path, ring.end()), read(ring)});
+      return steps;
+    };
+    series.points.push_back(time_short_walk(context, category_on(axis, state), walk));
   };
-  after(evicted_state, [&](const Ring& ring) { return Trial{.steps = {flush(ring)}}; });
-  after(copied_state, [&](const Ring& ring) { return Trial{.steps = {flush(ring), Upload{path, ring}}}; });
-  after(launched_state, [&](const Ring& ring) { return Trial{.steps = {read(ring), Relaunch{}}}; });
-  after(warm_state, [&](const Ring& ring) { return Trial{.steps = {read(ring)}}; });
-  if (path != Path::constant && context.device().no_set_aside_reason.empty()) {
-    after(window_state, [&](const Ring& ring) {
-      return Trial{.steps = {flush(ring)}, .window = Window{.offset = ring.offset, .size = ring.footprint}};
-    });
-  }
-  return sweep_cases(context, name_of(path), axis, cases, {short_walk_repeats});
+  const auto nothing = [](const Ring&) { return Steps{}; };
+  after(evicted_state, {}, nothing);
+  after(copied_state, {}, [&](const Ring& ring) { return Steps{Upload{path, ring}}; });
+  after(launched_state, {.flushed = false}, [&](const Ring& ring) { return Steps{read(ring), Relaunch{}}; });
+  after(warm_state, {.flushed = false}, [&](const Ring& ring) { return Steps{read(ring)}; });
+  if (path != Path::constant && context.device().no_set_aside_reason.empty())
+    after(window_state, {.windowed = true}, nothing);
+  return series;
 }
 
 void measure(MeasureContext& context) {

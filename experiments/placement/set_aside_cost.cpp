@@ -21,7 +21,7 @@ constexpr const char* full_flag = "full";
 Trial set_up(MeasureContext& context, const SetAside& set_aside, State state, Bytes other_data) {
   const Bytes table = round_up(other_data, 4_KiB);
   const Bytes size = round_down(set_aside.grant, 16_B);
-  Trial trial{.steps = {flush_l2(context, table + size)}, .set_aside = set_aside.request};
+  Trial trial{.steps = {clear_l2(context, table + size)}, .set_aside = set_aside.request};
   if (state == State::full && size > 0_B) {
     trial.window = Window{.offset = table, .size = size};
     trial.steps.emplace_back(Stream{.offset = table, .size = size});
@@ -29,32 +29,43 @@ Trial set_up(MeasureContext& context, const SetAside& set_aside, State state, By
   return trial;
 }
 
+// One step towards the edge: footprints `ratio` apart, within `reach` times the onset that is known so far.
+struct CloserLook {
+  double ratio;
+  Interval reach;
+  int repeats_when_full;
+};
+
+// Some sets overflow before the rest, which puts ledges into the foot of the ramp, so it is swept finely. The last look
+// costs nothing unless the one before has moved the onset.
+constexpr double coarse_ratio = 1.3;
+constexpr CloserLook fine_look{1.02, {0.93, 1.11}, offset_repeats};
+constexpr std::array closer_looks{CloserLook{1.08, {0.85, 1.05 * coarse_ratio}, deciding_repeats}, fine_look,
+                                  fine_look};
+
 Series sweep_capacity(MeasureContext& context, const SetAside& set_aside, State state) {
-  constexpr double coarse_ratio = 1.3;
-  constexpr double fine_ratio = 1.02;
   const Bytes nominal = context.device().l2_size;
   const Bytes line = known_line(context, l2::cache);
   const auto at_offset = [&](double footprint, Bytes offset) {
     const Ring ring{.offset = offset, .footprint = to_bytes(footprint), .stride = line, .seed = context.seed()};
     Trial trial = set_up(context, set_aside, state, ring.end());
-    const Stream by_all = read_all(ring, Hint::cg, l2::warm_laps(context), Readers::every_sm);
+    const Stream by_all = read_all(ring, Hint::cg, l2::warm_laps(context), Readers::many_sms);
     trial.steps.insert(trial.steps.end(), {by_all, l2_peek(context, ring)});
     return trial;
   };
   // Only beside a full set-aside does the edge move with the data's physical pages.
   const bool full = state == State::full;
-  const TrialAt at =
-      full ? at_varied_offsets(context, at_offset) : [&](double footprint) { return at_offset(footprint, 0_B); };
-  const Sampling sampling{full ? offset_repeats : 0};
+  TrialAt varied = at_varied_offsets(context, at_offset);
+  const TrialAt at = [&](double footprint) { return full ? varied(footprint) : at_offset(footprint, 0_B); };
   const auto sizes = [&](double ratio) { return geometric(nominal / 32, scaled(nominal, 1.3), ratio, line); };
-  Series series =
-      sweep(context, size_text(set_aside.request) + ", " + name_of(state), sizes(coarse_ratio), at, sampling);
-  // Some sets overflow before the rest, which puts ledges into the foot of the ramp, so it is swept finely.
-  if (const std::optional<Edge> edge = context.tlb_share(by_footprint).levels(series.points).front().edge) {
-    const Interval foot{0.9 * edge->onset, 1.05 * coarse_ratio * edge->onset};
-    std::vector<double> fine = sizes(fine_ratio);
-    std::erase_if(fine, [&](double footprint) { return !foot.holds(footprint); });
-    extend(context, series, fine, at, sampling);
+  Series series = sweep(context, size_text(set_aside.request) + ", " + name_of(state), sizes(coarse_ratio), at);
+  for (const CloserLook& look : closer_looks) {
+    const std::optional<Edge> edge = context.tlb_share(by_footprint).levels(series.points).front().edge;
+    if (!edge) break;
+    std::vector<double> near_edge = sizes(look.ratio);
+    for (const Point& point : series.points) near_edge.push_back(point.x);
+    std::erase_if(near_edge, [&](double footprint) { return !look.reach.holds(footprint / edge->onset); });
+    extend(context, series, near_edge, at, {full ? look.repeats_when_full : 0});
   }
   tag_series(series, set_aside, full_flag, full);
   return series;
@@ -99,8 +110,12 @@ std::optional<Edge> edge_at_quantile(std::vector<Point> points, const TlbShare& 
 }
 
 // Beside a full set-aside the ramp has ledges, on which the plain onset would jump from run to run.
-Figure room_left(const Series& series, const TlbShare& tlb) {
+Figure room_left(const Curves& curves, const Series& series) {
+  constexpr double like_a_hit = 1.04;
+  const TlbShare tlb = curves.tlb_share(by_footprint);
   const Level level = tlb.checked(tlb.levels(series.points).front(), series.points);
+  if (level.latency > like_a_hit * level_of(curves, l2::cache).latency)
+    throw Unknown{"even the smallest footprints did not all hit in the SM's own partition"};
   Figure room = capacity_of(level);
   if (!level.edge) return room;
   room.value = std::round(level.edge->mean_onset);
@@ -119,7 +134,7 @@ void infer(InferContext& context) {
       const bool full = state == State::full;
       if (full && size == 0_B) continue;
       context.infer(l2_left(request, state), by_footprint, [&](const Curve& curve) {
-        return room_left(tagged_series(curve, size, full_flag, full), context.tlb_share(by_footprint));
+        return room_left(context, tagged_series(curve, size, full_flag, full));
       });
       context.infer(read_bandwidth(request, state), by_request, typical_at(name_of(state), size.as_double()));
     }

@@ -29,8 +29,8 @@ std::vector<SetAside> set_asides_to_try(MeasureContext& context) {
 Trial read_then_stream(MeasureContext& context, const Ring& table, Hint hint, Bytes set_aside,
                        std::optional<double> hit_ratio) {
   constexpr std::uint32_t passes = 2;  // lets an oversized table evict itself, as it would in use
-  const Stream stream = flush_l2(context, table.end());
-  Trial trial{.steps = {stream, read_all(table, hint, passes), stream, l2_peek(context, table)},
+  Trial trial{.steps = {clear_l2(context, table.end()), read_all(table, hint, passes), flush_l2(context, table.end()),
+                        l2_peek(context, table)},
               .set_aside = set_aside};
   if (hit_ratio) {
     trial.window = Window{.offset = table.offset,

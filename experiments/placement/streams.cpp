@@ -9,6 +9,7 @@
 #include "experiments/sizes/l2.hpp"
 #include "experiments/toolbox.hpp"
 #include "probes/chase/stream_hints.hpp"
+#include "probes/sweep/short_walks.hpp"
 
 namespace cacheprobe::experiments::streams {
 namespace {
@@ -78,7 +79,8 @@ void stream_through_l2(MeasureContext& context, Bytes short_stream) {
   const auto flush = [&](Bytes at) { return flush_l2(context, at + ring.end()); };
   const auto warm_and_time = [&](Bytes at) {
     const Ring table = moved(ring, at);
-    return Trial{.steps = {flush(at), l2_laps(context, table, l2::warm_laps(context) + 1), l2_peek(context, table)}};
+    return Trial{.steps = {clear_l2(context, table.end()), l2_laps(context, table, l2::warm_laps(context) + 1),
+                           l2_peek(context, table)}};
   };
   Curve curve = through_l2.with();
   // The cold case makes the table hot and evicts it like the rest, so a flush that fails shows.
@@ -101,18 +103,18 @@ void stream_through_l2(MeasureContext& context, Bytes short_stream) {
 }
 
 void time_rereads(MeasureContext& context, const KnownCache& l1) {
-  std::vector<Case> cases;
+  constexpr double share_of_l1 = 0.125;
+  const Bytes span = warm_instructions(Path::l1, l1.ring(context, share_of_l1).end()).ring.end();
+  Curve curve = reread.with({{reread_series}});
   for (const Hint hint : stream_hints) {
     if (is_store(hint) || !is_supported(context, hint)) continue;
-    cases.push_back(at_varied_offsets(context, name_of(hint), [&, hint](Bytes offset) {
-      const Ring data = l1.ring(context, 0.125, offset);
-      const Walk warm_up = warm_instructions(Path::l1, data.end());
-      const Stream first = read_all(data, hint, 1, Readers::this_sm);
-      return Trial{.steps = {flush_l2(context, warm_up.ring.end()), warm_up, first, laps(Path::l1, data, 1)}};
-    }));
+    const auto steps_at = [&](Bytes offset) {
+      const Ring data = l1.ring(context, share_of_l1, offset);
+      return std::vector<Step>{warm_instructions(Path::l1, data.end()), read_all(data, hint, 1, Readers::this_sm),
+                               laps(Path::l1, data, 1)};
+    };
+    curve.series[0].points.push_back(time_short_walk(context, category_on(curve.x, name_of(hint)), {steps_at, span}));
   }
-  Curve curve = reread.with();
-  curve.series.push_back(sweep_cases(context, reread_series, curve.x, cases, {short_walk_repeats}));
   context.keep(std::move(curve));
 }
 

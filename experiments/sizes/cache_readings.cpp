@@ -49,11 +49,7 @@ Figure line_of(const Curves& curves, const Cache& cache) {
 }
 
 Bytes known_line(const Curves& curves, const Cache& cache) {
-  try {
-    return to_bytes(line_of(curves, cache).value);
-  } catch (const Unknown&) {
-    return narrowest_line;
-  }
+  return if_known([&] { return to_bytes(line_of(curves, cache).value); }).value_or(narrowest_line);
 }
 
 KnownCache known(const Curves& curves, const Cache& cache) {

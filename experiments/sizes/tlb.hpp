@@ -4,15 +4,20 @@
 
 namespace cacheprobe::experiments::tlb {
 
-inline constexpr CurveKey by_span{
-    "tlb.span",
-    "TLB reach",
-    "A fixed number of lines, all of which hit in the L2, are spread over a growing span of memory. Latency steps up "
-    "where the span exceeds the TLB's reach.",
-    {"Span", Unit::bytes, true},
-    latency_axis};
+inline constexpr CurveKey by_span{"tlb.span",
+                                  "TLB reach",
+                                  "A fixed number of lines, all of which hit in the L2, are spread over a growing span "
+                                  "of memory. Latency starts to climb "
+                                  "wherever the span exceeds the reach of a TLB level.",
+                                  {"Span", Unit::bytes, true},
+                                  latency_axis};
 
-inline constexpr FigureKey reach{"tlb.reach", Unit::bytes, "The span of memory that can be read with no TLB miss"};
+inline constexpr FigureKey l1_reach{"tlb_l1.reach", Unit::bytes, "The span of memory that the first-level TLB covers"};
+inline constexpr FigureKey l1_miss_penalty{"tlb_l1.miss_penalty", Unit::cycles,
+                                           "What a miss in the first-level TLB adds to a load"};
+inline constexpr FigureKey reach{"tlb.reach", Unit::bytes, "The span of memory that the last-level TLB covers"};
+inline constexpr FigureKey miss_penalty{"tlb.miss_penalty", Unit::cycles,
+                                        "What a miss in the last-level TLB adds, on top of the earlier levels' misses"};
 
 extern const Experiment experiment;
 

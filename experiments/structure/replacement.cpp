@@ -1,4 +1,5 @@
-// Three patterns on which least-recently-used replacement differs from its rivals.
+// Three patterns over the whole cache on which LRU differs from its rivals. Pseudo-LRU passes them all, so they can
+// only refute LRU. To confirm it takes the direct test on single sets, in `eviction_sets`.
 
 #include "experiments/structure/replacement.hpp"
 
@@ -8,6 +9,7 @@
 #include "experiments/sizes/constant.hpp"
 #include "experiments/sizes/l1.hpp"
 #include "experiments/sizes/l2.hpp"
+#include "experiments/structure/eviction_sets.hpp"
 #include "experiments/toolbox.hpp"
 
 namespace cacheprobe::experiments::replacement {
@@ -66,7 +68,7 @@ void measure(MeasureContext& context) {
   context.keep(std::move(curve));
 }
 
-Figure behaves_as_lru(const Curves& curves, const Curve& curve, const Cache& cache) {
+bool patterns_match_lru(const Curves& curves, const Curve& curve, const Cache& cache) {
   // A hashed index crowds some sets, so even LRU strays a little from the ideal.
   constexpr double as_predicted = 0.12;
   constexpr double clearly_not = 0.22;
@@ -83,7 +85,17 @@ Figure behaves_as_lru(const Curves& curves, const Curve& curve, const Cache& cac
   const double control = std::ranges::count(curve.x.categories, recent) > 0 ? rate(recent) : 1;
   const double furthest = std::max({control - rate(refreshed), rate(scanned), rate(long_cycle, long_ring)});
   if (furthest > as_predicted && furthest < clearly_not) throw Unknown{"close to LRU, but not clearly so"};
-  return yes_or_no(furthest <= as_predicted);
+  return furthest <= as_predicted;
+}
+
+Figure behaves_as_lru(const Curves& curves, const Curve& curve, const Cache& cache) {
+  const auto in_one_set = [&] { return eviction_sets::evicts_least_recently_used(curves, cache); };
+  if (if_known(in_one_set) == false || !patterns_match_lru(curves, curve, cache)) return yes_or_no(false);
+  try {
+    return yes_or_no(in_one_set());
+  } catch (const Unknown& why) {
+    throw Unknown{std::string{"LRU or pseudo-LRU, which only a test on one set tells apart: "} + why.what()};
+  }
 }
 
 void infer(InferContext& context) {
@@ -97,13 +109,14 @@ void infer(InferContext& context) {
 
 }  // namespace
 
-const Experiment experiment{.name = "replacement",
-                            .summary = "whether replacement behaves as LRU",
-                            .needs = {&constant::experiment, &l1::experiment, &l2::experiment},
-                            .curves = {patterns},
-                            .figures = {lru.all},
-                            .placeholders = {placeholder("cache", caches)},
-                            .measure = measure,
-                            .infer = infer};
+const Experiment experiment{
+    .name = "replacement",
+    .summary = "whether replacement behaves as LRU",
+    .needs = {&constant::experiment, &l1::experiment, &l2::experiment, &eviction_sets::experiment},
+    .curves = {patterns},
+    .figures = {lru.all},
+    .placeholders = {placeholder("cache", caches)},
+    .measure = measure,
+    .infer = infer};
 
 }  // namespace cacheprobe::experiments::replacement

@@ -13,7 +13,7 @@ inline constexpr CurveKey patterns{
     latency_axis};
 
 inline constexpr FigureFamily<Cache> lru{
-    {"<cache>.lru", Unit::count, "1 if three access patterns all hit and miss as under LRU replacement, else 0"}};
+    {"<cache>.lru", Unit::count, "1 if the least recently used line is evicted; 0 for pseudo-LRU or any other policy"}};
 
 extern const Experiment experiment;
 

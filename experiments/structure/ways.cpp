@@ -9,6 +9,7 @@
 #include "experiments/sizes/cache_readings.hpp"
 #include "experiments/sizes/first_caches.hpp"
 #include "experiments/sizes/l2.hpp"
+#include "experiments/structure/eviction_sets.hpp"
 #include "experiments/toolbox.hpp"
 #include "wording/text.hpp"
 
@@ -102,10 +103,21 @@ Geometry geometry_of(const InferContext& context, const Curve& curve, const Cach
   return {*fitting, sets};
 }
 
+// Eviction sets give the ways under any index, and strides under a plain one. Where both do, they must agree.
+Figure ways_of(const InferContext& context, const Curve& curve, const Cache& cache) {
+  const auto by_stride_alone = [&] { return geometry_of(context, curve, cache).ways; };
+  const std::optional<double> by_search = if_known([&] { return eviction_sets::ways_of(context, cache); });
+  if (!by_search) return exactly(by_stride_alone());
+  if (if_known(by_stride_alone).value_or(*by_search) != *by_search)
+    throw Unknown{"eviction sets and colliding strides give different numbers of ways"};
+  return exactly(*by_search);
+}
+
 void infer(InferContext& context) {
   for (const Cache& cache : caches) {
-    context.infer(way_count(cache), by_node_count(cache),
-                  [&](const Curve& curve) { return exactly(geometry_of(context, curve, cache).ways); });
+    const CurveKey searched = eviction_sets::by_line_count(cache);
+    context.infer(way_count(cache), context.find(searched) != nullptr ? searched : by_node_count(cache),
+                  [&](const Curve&) { return ways_of(context, context.curve(by_node_count(cache)), cache); });
     context.infer(set_count(cache), by_node_count(cache),
                   [&](const Curve& curve) { return exactly(geometry_of(context, curve, cache).sets); });
   }
@@ -113,14 +125,14 @@ void infer(InferContext& context) {
 
 }  // namespace
 
-const Experiment experiment{
-    .name = "ways",
-    .summary = "ways and sets, where conflicts reveal them",
-    .needs = {&constant::experiment, &l1::experiment, &read_only::experiment, &texture::experiment, &l2::experiment},
-    .curves = {by_node_count.all, by_stride.all},
-    .figures = {way_count.all, set_count.all},
-    .placeholders = {placeholder("cache", caches)},
-    .measure = measure,
-    .infer = infer};
+const Experiment experiment{.name = "ways",
+                            .summary = "ways and sets, where conflicts reveal them",
+                            .needs = {&constant::experiment, &l1::experiment, &read_only::experiment,
+                                      &texture::experiment, &l2::experiment, &eviction_sets::experiment},
+                            .curves = {by_node_count.all, by_stride.all},
+                            .figures = {way_count.all, set_count.all},
+                            .placeholders = {placeholder("cache", caches)},
+                            .measure = measure,
+                            .infer = infer};
 
 }  // namespace cacheprobe::experiments::ways

@@ -44,6 +44,19 @@ std::string remark(const Figure& figure) {
                      has_warning(figure) ? "; caution: " + cpp_literal(figure.reason) : "");
 }
 
+// Release 0.1 took pseudo-LRU for LRU. Its runs cannot tell them apart, but programs built on them must still compile.
+std::string line_for(const std::string& constant, const Figure& figure) {
+  if (figure.has_value()) {
+    return fmt::format("inline constexpr {} {} = {};  // {}\n", type_of(figure), constant, exact_text(figure.value),
+                       remark(figure));
+  }
+  if (constant.ends_with("_lru") && figure.status == Status::unresolved) {
+    return fmt::format("inline constexpr double {} = 0;  // unresolved, so do not count on LRU: {}\n", constant,
+                       cpp_literal(figure.reason));
+  }
+  return fmt::format("// {} is {}\n", constant, name_of(figure.status));
+}
+
 // Code that was written while a figure was only a bound still compiles once the figure is measured.
 std::string lower_bounds(const Table& table, std::set<std::string>& taken) {
   std::string lines;
@@ -82,9 +95,7 @@ std::string table_header(const Table& table, std::string_view name_space) {
     const Figure figure = rounded(exact);
     std::string constant = identifier(figure.status == Status::at_least ? name + ".at_least" : name);
     while (!taken.insert(constant).second) constant += 'x';  // names that differ only in punctuation
-    result += figure.has_value() ? fmt::format("inline constexpr {} {} = {};  // {}\n", type_of(figure), constant,
-                                               exact_text(figure.value), remark(figure))
-                                 : fmt::format("// {} is {}\n", constant, name_of(figure.status));
+    result += line_for(constant, figure);
   }
   result += lower_bounds(table, taken);
   return result + fmt::format("\n}}  // namespace {}\n", name_space);

@@ -32,6 +32,7 @@ enum class Readers : std::uint8_t {
   this_sm,    // the trial's SM alone, within its launch
   whole_gpu,  // the SMs divide the bytes among them, the same way in every pass
   every_sm,   // each SM goes through all the bytes
+  many_sms,   // each byte is read by enough SMs to reach every partition of the L2
 };
 
 // Coalesced, independent accesses to every byte of a range, in rising order.

@@ -18,6 +18,7 @@ constexpr std::uint32_t most_nodes_warmed_twice = 4096;
 
 constexpr std::uint64_t flush_l2s = 8;
 constexpr std::uint64_t least_flush_l2s = 3;  // a smaller range, read again and again, might stay in the L2
+constexpr std::uint64_t cleared_l2s = 2;      // the trial's own fill pushes out the few lines that survive this
 constexpr Bytes range_alignment = 4_KiB;
 
 // Goes through both the unrolled loop and its remainder.
@@ -97,6 +98,13 @@ Stream flush_l2(Prober& prober, Bytes after, Hint hint) {
           .offset = offset,
           .size = round_down(size, 16_B),
           .passes = divide_up(flush_l2s * l2.count, size.count)};
+}
+
+Stream clear_l2(Prober& prober, Bytes after) {
+  Stream stream = flush_l2(prober, after);
+  stream.size = std::min(stream.size, round_down(cleared_l2s * prober.device().l2_size, 16_B));
+  stream.passes = 1;
+  return stream;
 }
 
 Walk warm_instructions(Path path, Bytes after) {

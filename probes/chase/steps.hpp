@@ -33,6 +33,9 @@ Walk l2_peek(const Prober& prober, const Ring& ring);
 // A stream of eight times the L2, in memory beyond `after`.
 Stream flush_l2(Prober& prober, Bytes after, Hint hint = Hint::plain);
 
+// A shorter one, for the start of a trial that fills the L2 anew. It takes out what linking the rings has left there.
+Stream clear_l2(Prober& prober, Bytes after);
+
 // A short walk on another ring, so that a cold walk after it does not also time the fetch of its own instructions.
 Walk warm_instructions(Path path, Bytes after);
 

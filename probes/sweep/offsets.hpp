@@ -13,6 +13,12 @@ namespace cacheprobe::probes {
 // Enough extra repeats for the median over offsets to be steady.
 constexpr int offset_repeats = 9;
 
+// Offsets are multiples of the GPU's page.
+constexpr Bytes offset_step = 2_MiB;
+
+// It leaves room for a trial's tables and a flush.
+Bytes largest_offset(const Prober& prober);
+
 // Gives each repeat of a point the next offset, as far as memory allows.
 TrialAt at_varied_offsets(const Prober& prober, std::function<Trial(double x, Bytes offset)> trial_at);
 Case at_varied_offsets(const Prober& prober, std::string name, std::function<Trial(Bytes offset)> trial_at);

@@ -7,12 +7,6 @@
 #include "wording/text.hpp"
 
 namespace cacheprobe::probes {
-namespace {
-
-// The longest trials meet a display's frame about every other time, and there are dozens of them in a run.
-constexpr int most_tries = 16;
-
-}  // namespace
 
 Prober::Prober(Gpu& gpu, const ProbeOptions& options, std::string_view experiment)
     : gpu_(&gpu), options_(&options), seed_(options.seed) {
@@ -52,8 +46,7 @@ std::vector<StepTimings> Prober::run(std::vector<Trial> trials) {
     }
     trials = std::move(again);
   }
-  if (std::ranges::any_of(timings, &StepTimings::empty))
-    throw CutShort{Ending::disturbed, "other work on the GPU kept interrupting it"};
+  if (std::ranges::any_of(timings, &StepTimings::empty)) throw kept_being_interrupted();
   // A trial longer than a frame cannot slip between two, but a moment's loss is a small part of it.
   briefly_preempted_ = briefly_preempted_ || !trials.empty();
   return timings;

@@ -15,6 +15,11 @@ struct CutShort : std::runtime_error {
   Ending ending;
 };
 
+// The longest trials meet a display's frame about every other time, and there are dozens of them in a run.
+constexpr int most_tries = 16;
+
+inline CutShort kept_being_interrupted() { return {Ending::disturbed, "other work on the GPU kept interrupting it"}; }
+
 using StepTimings = std::vector<StepTiming>;
 
 // The fewest samples of a point that a figure rests on.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <iterator>
 
 #include "analysis/fit/levels.hpp"
 
@@ -54,13 +55,19 @@ void sample(Prober& prober, Series& series, std::vector<double> xs, const Sample
   const auto place_of = [&](double x) { return std::ranges::lower_bound(points, x, {}, &Point::x); };
   std::ranges::sort(xs);
   xs.erase(std::unique(xs.begin(), xs.end()), xs.end());
-  std::erase_if(xs, [&](double x) { return std::ranges::binary_search(points, x, {}, &Point::x); });
-  for (const double x : xs) points.insert(place_of(x), Point{x});
+  for (const double x : xs) {
+    if (!std::ranges::binary_search(points, x, {}, &Point::x)) points.insert(place_of(x), Point{x});
+  }
 
   const auto least = static_cast<std::size_t>(prober.least_repeats()) + static_cast<std::size_t>(extra_repeats);
-  for (std::size_t repeats = least; !xs.empty(); repeats = 1) {
+  std::erase_if(xs, [&](double x) { return place_of(x)->samples.size() >= least; });
+  while (!xs.empty()) {
+    // Each point gets the samples that it lacks, or else one more to break a tie.
     std::vector<double> batch;
-    for (std::size_t repeat = 0; repeat < repeats; ++repeat) batch.insert(batch.end(), xs.begin(), xs.end());
+    for (std::size_t repeat = 0; repeat < least; ++repeat) {
+      std::ranges::copy_if(xs, std::back_inserter(batch),
+                           [&](double x) { return repeat == 0 || place_of(x)->samples.size() + repeat < least; });
+    }
     const std::vector<double> samples = sampler(batch);
     for (std::size_t i = 0; i < batch.size(); ++i) place_of(batch[i])->samples.push_back(samples[i]);
     std::erase_if(xs, [&](double x) { return settled(*place_of(x), least); });
@@ -85,13 +92,15 @@ void extend(Prober& prober, Series& series, std::vector<double> xs, const TrialA
   sample(prober, series, std::move(xs), trial_sampler(prober, trial_at, sampling.reading), sampling.extra_repeats);
 }
 
+double category_on(Axis& axis, const std::string& name) {
+  if (std::ranges::count(axis.categories, name) == 0) axis.categories.push_back(name);
+  return static_cast<double>(std::ranges::find(axis.categories, name) - axis.categories.begin());
+}
+
 Series sweep_cases(Prober& prober, std::string label, Axis& axis, std::span<const Case> cases,
                    const Sampling& sampling) {
   std::vector<double> xs;
-  for (const Case& one : cases) {
-    if (std::ranges::count(axis.categories, one.name) == 0) axis.categories.push_back(one.name);
-    xs.push_back(static_cast<double>(std::ranges::find(axis.categories, one.name) - axis.categories.begin()));
-  }
+  for (const Case& one : cases) xs.push_back(category_on(axis, one.name));
   const TrialAt at = [&](double x) {
     return std::ranges::find(cases, axis.categories[static_cast<std::size_t>(x)], &Case::name)->trial();
   };
@@ -99,6 +108,10 @@ Series sweep_cases(Prober& prober, std::string label, Axis& axis, std::span<cons
 }
 
 void refine(Prober& prober, Series& series, const TrialAt& trial_at, const Refinement& refinement) {
+  refine(prober, series, trial_sampler(prober, trial_at, last_latency), refinement);
+}
+
+void refine(Prober& prober, Series& series, const Sampler& sampler, const Refinement& refinement) {
   const double precision = refinement.precision / (prober.thorough() ? 4 : 1);
   for (int round = 0; round < most_refinements; ++round) {
     const std::vector<Level> levels = refinement.tlb.levels(series.points);
@@ -114,7 +127,7 @@ void refine(Prober& prober, Series& series, const TrialAt& trial_at, const Refin
       divide(edge->half_miss_interval, half_miss_coarseness * precision, refinement, xs);
     }
     const std::size_t before = series.points.size();
-    extend(prober, series, xs, trial_at);
+    sample(prober, series, xs, sampler);
     if (series.points.size() == before) return;
   }
 }

@@ -12,16 +12,13 @@
 
 namespace cacheprobe::probes {
 
-// Extra repeats for walks so short that one DRAM refresh moves their mean.
-constexpr int short_walk_repeats = 70;
-
 // Extra repeats where a single point decides a figure, since two disturbed samples can happen to agree.
 constexpr int deciding_repeats = 2;
 
 // One sample for each x, in one batch.
 using Sampler = std::function<std::vector<double>(const std::vector<double>& xs)>;
 
-// Adds a point for each new x, repeating it until its samples agree or more would not help.
+// Measures each x that is new or has too few samples, repeating it until its samples agree or more would not help.
 void sample(Prober& prober, Series& series, std::vector<double> xs, const Sampler& sampler, int extra_repeats = 0);
 
 // Called anew for every repeat.
@@ -39,9 +36,12 @@ struct Sampling {
 Series sweep(Prober& prober, std::string label, std::vector<double> xs, const TrialAt& trial_at,
              const Sampling& sampling = {});
 
-// Adds to a sweep the points that it lacks.
+// Adds to a sweep the points and the repeats that it lacks.
 void extend(Prober& prober, Series& series, std::vector<double> xs, const TrialAt& trial_at,
             const Sampling& sampling = {});
+
+// The x of a category, which is added to the axis if it is new.
+double category_on(Axis& axis, const std::string& name);
 
 // A sweep over categories, whose names go into `axis`.
 struct Case {
@@ -61,5 +61,6 @@ struct Refinement {
 
 // Adds footprints round each edge until it is known well enough.
 void refine(Prober& prober, Series& series, const TrialAt& trial_at, const Refinement& refinement);
+void refine(Prober& prober, Series& series, const Sampler& sampler, const Refinement& refinement);
 
 }  // namespace cacheprobe::probes

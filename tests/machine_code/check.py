@@ -34,6 +34,8 @@ PLANTS = (
     Plant("a dropped L2 policy", "run_stream", r"(ld\.global)\.L2::cache_hint(.*\]), %rd\d+;", r"\1\2;",
           "of 'load persisting'"),
     Plant("lookups on the wrong path", "look_up", r"ld\.global\.nc\.", "ld.global.", "by 'load nc'"),
+    Plant("a copy that L1 keeps", "chase_route", r"cp\.async\.cg\.", "cp.async.ca.", "no walk times cp.async"),
+    Plant("a longer segment", "loop_over_code", r"@ends bra\.uni PASS;", r"pmevent 0; pmevent 1; \g<0>", "segments of 1024"),
 )
 
 

@@ -7,6 +7,7 @@ from functools import cache
 from itertools import pairwise
 from pathlib import Path
 
+from experiment_rules import EXPERIMENT_RULES
 from sass import Access, Kernel
 
 HEADERS = Path(__file__).parents[2] / "include" / "cacheprobe"
@@ -167,7 +168,8 @@ def unrolled(kernel: Kernel) -> Iterator[str]:
 
 
 RULES: dict[str, Callable[[Kernel], Iterator[str]]] = {
-    rule.__name__: rule for rule in (run_trials, run_stream, walk_bank, look_up, gather, broadcast, unrolled)
+    rule.__name__: rule
+    for rule in (run_trials, run_stream, walk_bank, look_up, gather, broadcast, unrolled, *EXPERIMENT_RULES)
 }
 
 

@@ -18,9 +18,11 @@ Table whole_table(const GpuModel& model) {
 TEST(Features, ACardWithEverythingHasNothingUnsupported) {
   GpuModel model = shape("a100");
   model.l2.sets = 90;
+  model.compute_major = 9;
   const Table table = whole_table(model);
   for (const auto& [name, figure] : table.figures) {
-    const bool outgrows_this_small_model = name.starts_with("coefficients.") && name.find(".32KiB.") != name.npos;
+    const bool outgrows_this_small_model =
+        (name.starts_with("coefficients.") && name.find(".32KiB.") != name.npos) || name.ends_with("l2_rate");
     EXPECT_TRUE(figure.status != Status::unsupported || outgrows_this_small_model) << name;
   }
   EXPECT_THAT(measured(table, "l2.capacity"), close_to(ground_truth(model).at("l2.capacity"), 0.05));

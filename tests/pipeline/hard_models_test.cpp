@@ -42,9 +42,11 @@ TEST(HardModels, AFarPlateauLessThanAQuarterFasterThanDramIsFound) {
               close_to(ground_truth(model).at("l2.capacity")));
 }
 
-TEST(HardModels, AHashWhoseCollisionsAddUpToTheCapacityGivesNoWays) {
-  EXPECT_THAT(analyse(scored_run(random_shape(100316))).figures.at("l2.ways").reason,
-              testing::HasSubstr("only some of the colliding lines miss"));
+TEST(HardModels, AHashWhoseCollisionsAddUpToTheCapacityGivesWaysButNoSets) {
+  const GpuModel model = random_shape(100316);
+  const Table table = analyse(scored_run(model));
+  EXPECT_EQ(measured(table, "l2.ways"), model.l2.ways);
+  EXPECT_THAT(table.figures.at("l2.sets").reason, testing::HasSubstr("only some of the colliding lines miss"));
 }
 
 TEST(HardModels, NothingIsSaidToPersistUnlessTheL2sPlateausAreKnown) {

@@ -5,8 +5,6 @@
 namespace cacheprobe::sim {
 namespace {
 
-GpuModel small() { return shape("four_sms"); }
-
 TEST(Inference, WhichPathsShareStorage) {
   const Table unified = table_of(small(), {"sharing"});
   EXPECT_EQ(measured(unified, "sharing.l1.texture"), 1);
@@ -24,7 +22,7 @@ TEST(Inference, WhichPathsShareStorage) {
   EXPECT_EQ(measured(apart, "texture.per_sm"), 1);
 }
 
-TEST(Inference, WaysAndSetsUnlessAHashHidesThem) {
+TEST(Inference, WaysAndSetsUnderAPlainIndex) {
   GpuModel model = small();
   model.l1 = {.sets = 16, .ways = 6};
   model.carveouts = {};
@@ -34,8 +32,6 @@ TEST(Inference, WaysAndSetsUnlessAHashHidesThem) {
   EXPECT_EQ(measured(plain, "constant_l1.sets"), 8);
   EXPECT_EQ(measured(plain, "l1.ways"), 6);
   EXPECT_EQ(measured(plain, "l1.sets"), 16);
-  model.l1.hashed = true;
-  EXPECT_EQ(status_of(table_of(model, {"ways"}), "l1.ways"), Status::unresolved);
 }
 
 TEST(Inference, ReplacementAndWhetherStoresAllocate) {
@@ -88,8 +84,9 @@ TEST(Inference, L2FromEverySmAndForAllSms) {
   EXPECT_THAT(measured(table, "l2.capacity_all_sms"), close_to(model.l2.size(), 0.06));
 }
 
-TEST(Inference, TranslationReachOrABound) {
+TEST(Inference, TlbReachInRealMemoryOrABound) {
   GpuModel model = small();
+  model.maps_memory = false;
   EXPECT_EQ(status_of(table_of(model, {"tlb"}), "tlb.reach"), Status::at_least);
   model.tlb = {.ways = 23, .line = 64_KiB, .sector = 64_KiB};
   EXPECT_THAT(measured(table_of(model, {"tlb"}), "tlb.reach"), close_to(model.tlb->size(), 0.06));

@@ -16,6 +16,8 @@
 
 namespace cacheprobe::sim {
 
+inline GpuModel small() { return shape("four_sms"); }
+
 inline Run run_on(const GpuModel& model, const ProbeOptions& options) {
   SimulatedGpu gpu(model);
   return probe(gpu, options);

@@ -13,7 +13,8 @@ constexpr double wrong_share = 0.15;
 constexpr double rounding_share = 1e-9;
 
 // A model without the feature has no truth for these, and any measured value is wrong.
-constexpr std::array optional_figures{"l2.near_capacity", "l2.far_latency", "tlb.reach", "persisting.max_retained"};
+constexpr std::array optional_figures{"l2.near_capacity", "l2.far_latency", "tlb.reach", "tlb_l1.reach",
+                                      "persisting.max_retained"};
 
 bool is_width(const std::string& name) {
   // The constant L1.5 is seen only through the constant L1, so its widths need only not be wrong.

@@ -92,7 +92,7 @@ TEST_P(GpuContract, EveryPathIsWalkedInEveryOrder) {
 TEST_P(GpuContract, EveryHintReadsOrWritesItsRange) {
   for (const Hint hint : stream_hints) {
     if (!why_unsupported(hint, device(), gpu().software()).empty()) continue;
-    for (const Readers readers : {Readers::this_sm, Readers::whole_gpu, Readers::every_sm}) {
+    for (const Readers readers : {Readers::this_sm, Readers::whole_gpu, Readers::every_sm, Readers::many_sms}) {
       const Bytes size = 40_KiB + 16_B;
       const Stream hinted{.hint = hint, .readers = readers, .size = size, .passes = 2, .touches = 2};
       const auto steps = run({.steps = {Stream{.hint = Hint::store, .size = size}, hinted, Stream{.size = size}}});

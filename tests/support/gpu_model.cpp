@@ -7,10 +7,11 @@ namespace {
 
 // About the ratio of a default run's memory to the L2 on a large card.
 constexpr std::uint64_t ample_memory_in_l2s = 40;
+constexpr Bytes two_pages = 4_MiB;
 
 }  // namespace
 
-Bytes GpuModel::usable_memory() const { return memory.value_or(ample_memory_in_l2s * l2_size()); }
+Bytes GpuModel::usable_memory() const { return memory.value_or(std::max(ample_memory_in_l2s * l2_size(), two_pages)); }
 
 std::uint32_t GpuModel::set_aside_ways(std::optional<Bytes> request) const {
   const std::uint64_t ways = request ? round_up(*request, set_aside_step()) / set_aside_step() : default_set_aside_ways;

@@ -10,7 +10,8 @@
 
 namespace cacheprobe::sim {
 
-enum class Replacement : std::uint8_t { lru, random };
+// Pseudo-LRU is a binary tree over the ways, whose number must then be a power of two.
+enum class Replacement : std::uint8_t { lru, pseudo_lru, random };
 
 // Line, sector and fetch are powers of two. Sets and ways are any number.
 struct CacheGeometry {
@@ -45,6 +46,11 @@ struct Latencies {
   double extra_constant_address = 11;
   double extra_line = 2;
   double bank_conflict = 2;
+  double cluster_shared = 200;
+  double cp_async = 35;  // added to an L2 hit, as are the next two
+  double tma = 110;
+  double atomic = 25;
+  double host = 2300;
 };
 
 // Bytes a cycle.
@@ -54,6 +60,28 @@ struct Bandwidths {
   double l2_write_per_sm = 20;
   double dram_read_per_sm = 12;
   double dram_write_per_sm = 11;
+  double cluster_per_sm = 16;
+  double host = 2;
+};
+
+// Adds per cycle.
+struct AtomicRates {
+  double per_counter = 0.7;  // in global memory
+  double global_per_sm = 0.4;
+  double shared_per_sm = 8;
+  double shared_float_per_sm = 1.3;
+};
+
+// A loop that outgrows one takes longer for each KiB of its code.
+struct InstructionCache {
+  Bytes size{};
+  double miss_cycles_per_kib = 0;
+};
+
+// Only loads from a mapped allocation span enough to meet it.
+struct WideTlb {
+  CacheGeometry geometry{};
+  double miss = 0;
 };
 
 struct Noise {
@@ -152,15 +180,21 @@ struct GpuModel {
 
   CacheGeometry l2{.sets = 200, .ways = 16, .fetch = 64_B, .hashed = true};  // each partition
   std::uint32_t l2_partitions = 2;                                           // 1 or 2
+  std::vector<std::uint32_t> home_masks{};  // if any, atomics take each bit of their home from the parity under one
   bool l2_hints = true;
   std::uint32_t default_set_aside_ways = 3;  // the set-aside is granted in whole ways
   std::uint32_t max_set_aside_ways = 10;     // there is none if 0
 
   std::optional<CacheGeometry> tlb{};  // a line is a page
-  std::optional<Bytes> memory{};       // ample if none
+  std::vector<WideTlb> wide_tlbs{};
+  bool maps_memory = true;
+  std::optional<Bytes> memory{};  // ample if none
+
+  std::vector<InstructionCache> instruction_caches{{32_KiB, 75}, {128_KiB, 215}};
 
   Latencies latency{};
   Bandwidths bandwidth{};
+  AtomicRates atomics{};
   Noise noise{};
   Faults faults{};
   std::uint32_t seed = 1;

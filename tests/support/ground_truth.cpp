@@ -66,6 +66,7 @@ void add_sm(Truth& truth, const GpuModel& model) {
     truth["l1.carveout_" + std::to_string(carveout / 1_KiB) + "KiB.capacity"] =
         true_capacity(model.l1_at(carveout)).as_double();
   }
+  truth["constant_l15.fetch"] = model.constant_l15.fetch.as_double();
   truth["constant_l1.miss_penalty"] = latency.constant_l15 - latency.constant_l1;
   truth["constant_l1.cycles_per_extra_address"] = latency.extra_constant_address;
   truth["shared.latency"] = latency.shared;
@@ -87,6 +88,7 @@ void add_beyond_sm(Truth& truth, const GpuModel& model) {
   truth["l2.line"] = model.l2.line.as_double();
   truth["l2.sector"] = model.l2.sector.as_double();
   truth["l2.ways"] = model.l2.ways;
+  truth["l2.partitions"] = model.l2_partitions;
   truth["dram.fetch"] = model.l2.fetch.as_double();
 
   // Cycles above a near hit. On the far plateau half of the lines hit far away, and the others miss at home.
@@ -99,9 +101,13 @@ void add_beyond_sm(Truth& truth, const GpuModel& model) {
     truth["l2.far_latency"] = near + last_plateau;
     truth["l2.near_capacity"] = l2_onset(model, model.l2.size(), latency.l2, latency.l2 + last_plateau).as_double();
   }
-  // The figure leaves out a first-level TLB, whose miss adds only a few percent.
-  constexpr double least_tlb_miss = 0.05;
-  if (model.tlb && latency.tlb_miss >= least_tlb_miss * latency.l2) truth["tlb.reach"] = model.tlb->size().as_double();
+  if (model.tlb) {
+    // A TLB whose miss adds only a few percent is a first level.
+    constexpr double least_last_miss = 0.1;
+    const std::string level = latency.tlb_miss >= least_last_miss * latency.l2 ? "tlb" : "tlb_l1";
+    truth[level + ".reach"] = model.tlb->size().as_double();
+    truth[level + ".miss_penalty"] = latency.tlb_miss;
+  }
   if (model.max_set_aside_ways > 0) {
     truth["persisting.step"] = model.set_aside_step().as_double();
     truth["persisting.max_retained"] = (model.max_set_aside_ways * model.set_aside_step()).as_double();

@@ -61,7 +61,21 @@ inline void Cache::move_behind(Slot& slot, Keep queue, std::uint32_t older) {
 
 inline void Cache::make_newest(Slot& slot, Keep queue) { move_behind(slot, queue, head(slot.set, queue).older); }
 
+Cache::Slot& Cache::tree_victim(std::uint32_t set) {
+  const std::uint32_t first = set * geometry_.ways;
+  std::uint32_t node = 1;
+  while (node < geometry_.ways) node = 2 * node + tree_[first + node];
+  return slots_[first + node - geometry_.ways];
+}
+
+void Cache::point_tree_away(const Slot& slot) {
+  const std::uint32_t first = slot.set * geometry_.ways;
+  for (std::uint32_t node = geometry_.ways + index_of(slot) - first; node > 1; node /= 2)
+    tree_[first + node / 2] = node % 2 == 0 ? 1 : 0;
+}
+
 inline void Cache::touch(Slot& slot, Keep keep) {
+  if (geometry_.replacement == Replacement::pseudo_lru) point_tree_away(slot);
   const bool age_is_moot = geometry_.replacement == Replacement::random && keep == Keep::normally && slot.queue == keep;
   if (keep == Keep::never || age_is_moot) return;
   if (slot.queue == Keep::persisting) {
@@ -80,6 +94,7 @@ inline Cache::Slot& Cache::victim(std::uint32_t set, Keep keep) {
   Slot& brief = head(set, Keep::briefly);
   if (brief.newer != index_of(brief)) return slots_[brief.newer];
   if (geometry_.replacement == Replacement::lru) return slots_[head(set, Keep::normally).newer];
+  if (geometry_.replacement == Replacement::pseudo_lru) return tree_victim(set);
   while (true) {
     Slot& drawn = slots_[set * geometry_.ways + scramble(++draws_) % geometry_.ways];
     if (drawn.queue != Keep::persisting) return drawn;
@@ -151,6 +166,7 @@ void Cache::empty(std::uint32_t sets, std::uint32_t ways) {
   geometry_.ways = ways;
   slots_.resize(std::size_t{geometry_.sets} * (ways + queues_per_set));
   persisting_.assign(geometry_.sets, 0);
+  if (geometry_.replacement == Replacement::pseudo_lru) tree_.assign(slots_.size(), 0);
   for (std::uint32_t index = 0; index < slots_.size(); ++index) slots_[index] = {.older = index, .newer = index};
   for (std::uint32_t index = 0; index < geometry_.sets * ways; ++index) {
     slots_[index].set = index / ways;

@@ -64,6 +64,8 @@ class Cache {
   [[nodiscard]] std::uint32_t set_of(std::uint32_t line) const;
   [[nodiscard]] Slot& head(std::uint32_t set, Keep queue);
   [[nodiscard]] std::uint32_t index_of(const Slot& slot) const;
+  Slot& tree_victim(std::uint32_t set);
+  void point_tree_away(const Slot& slot);
   Slot& victim(std::uint32_t set, Keep keep);
   Slot& allocate(Access access);
   void touch(Slot& slot, Keep keep);
@@ -80,6 +82,7 @@ class Cache {
   std::vector<Slot> slots_;                // every set's ways, and then every set's heads
   std::vector<std::uint32_t> slot_of_;     // by line: where it last lay
   std::vector<std::uint32_t> persisting_;  // by set
+  std::vector<std::uint8_t> tree_;         // by set, and by node from 1: which child was used less recently
   bool untouched_ = false;
 };
 

@@ -7,6 +7,7 @@
 
 #include "cacheprobe/errors.hpp"
 #include "probes/chase/overloaded.hpp"
+#include "tests/support/simulated_kernels.hpp"
 #include "tests/support/simulated_lookups.hpp"
 #include "tests/support/simulated_trial.hpp"
 #include "tests/support/simulated_walks.hpp"
@@ -36,7 +37,10 @@ std::uint32_t timed_loads(const Step& step) {
 }  // namespace
 
 SimulatedGpu::SimulatedGpu(const GpuModel& model)
-    : hierarchy_(model), contract_{describe(model), model.usable_memory()}, dice_(model.seed) {}
+    : hierarchy_(model), contract_{describe(model), model.usable_memory()}, dice_(model.seed) {
+  supply_structure_kernels(*this);
+  supply_path_kernels(*this);
+}
 
 Software SimulatedGpu::software() const {
   const std::string arch = "sm_" + std::to_string(10 * model().compute_major + model().compute_minor);
@@ -84,6 +88,11 @@ double SimulatedGpu::slowdown() {
   return noise() / (neighbour == nullptr ? 1 : 1 - neighbour->stolen_share);
 }
 
+bool SimulatedGpu::interrupts() {
+  const Neighbour* neighbour = busy_neighbour();
+  return dice_.chance(neighbour == nullptr ? model().faults.interrupted_share : neighbour->interrupted_share);
+}
+
 Health SimulatedGpu::health() {
   set_clock();
   ++health_readings_;
@@ -108,12 +117,7 @@ void SimulatedGpu::draw_frames(const Display& display, const Trial& trial, Trial
 }
 
 TrialResult SimulatedGpu::run_one(const Trial& trial, std::uint32_t sm) {
-  const Neighbour* neighbour = busy_neighbour();
-  TrialResult result{
-      .steps = simulate(hierarchy_, trial, sm),
-      .interrupted =
-          dice_.chance(neighbour == nullptr ? model().faults.interrupted_share : neighbour->interrupted_share),
-  };
+  TrialResult result{.steps = simulate(hierarchy_, trial, sm), .interrupted = interrupts()};
   if (const std::optional<Display>& display = model().faults.display) draw_frames(*display, trial, result);
   if (result.interrupted) hierarchy_.yield_to_neighbour();
   for (StepTiming& timing : result.steps) {
@@ -152,7 +156,11 @@ std::optional<Cycles> SimulatedGpu::run_together(std::span<const BankWalk> walks
 std::vector<Nanoseconds> SimulatedGpu::time_lookups(const Lookups& lookups, const Variant& variant, int repeats) {
   contract_.check(lookups, variant);
   begin_call();
-  std::vector<Nanoseconds> times(static_cast<std::size_t>(repeats), look_up(hierarchy_, lookups, variant));
+  return time_launches(look_up(hierarchy_, lookups, variant), repeats);
+}
+
+std::vector<Nanoseconds> SimulatedGpu::time_launches(Nanoseconds undisturbed, int repeats) {
+  std::vector<Nanoseconds> times(static_cast<std::size_t>(repeats), undisturbed);
   for (Nanoseconds& time : times) {
     time = slowdown() * time;
     const std::optional<Display>& display = model().faults.display;

@@ -26,17 +26,22 @@ class SimulatedGpu final : public Gpu {
   [[nodiscard]] std::uint64_t calls() const { return calls_; }
   [[nodiscard]] std::uint64_t health_readings() const { return health_readings_; }
 
-  // Makes kernel<Interface>() give a `Model`, constructed from this GPU on first use. Without one it gives null.
+  // Makes kernel<Interface>() give a `Model`, constructed from this GPU on first use.
   template <typename Interface, typename Model>
   void supply() {
     experiment_kernels_.add(KernelFactory<SimulatedGpu>::of<Interface, Model>());
   }
 
-  // For such a model: the caches, the start of a measuring call (which may throw a fault), and factors for its timings.
+  // For such a model: the caches, the start of a measuring call (which may throw a fault), and what befalls its
+  // timings.
   Hierarchy& hierarchy() { return hierarchy_; }
+  [[nodiscard]] const GpuModel& model() const { return hierarchy_.model(); }
+  [[nodiscard]] std::uint32_t number_of(int sm_id) const;
   void begin_call();
   double noise();
   double slowdown();
+  bool interrupts();
+  std::vector<Nanoseconds> time_launches(Nanoseconds undisturbed, int repeats);
 
  protected:
   ExperimentKernel* find_kernel(std::type_index interface) override {
@@ -44,8 +49,6 @@ class SimulatedGpu final : public Gpu {
   }
 
  private:
-  [[nodiscard]] const GpuModel& model() const { return hierarchy_.model(); }
-  [[nodiscard]] std::uint32_t number_of(int sm_id) const;
   [[nodiscard]] const Neighbour* busy_neighbour() const;
   void set_clock();
   void draw_frames(const Display& display, const Trial& trial, TrialResult& result);

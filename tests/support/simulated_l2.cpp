@@ -27,7 +27,7 @@ void L2::configure(std::uint32_t set_aside_ways, std::optional<Window> window) {
 }
 
 // Of two neighbouring lines, which share a set, each partition is home to one.
-inline std::uint32_t L2::home_of(std::uint64_t address) const {
+std::uint32_t L2::home_of(std::uint64_t address) const {
   if (partitions_.size() == 1) return 0;
   const auto line = static_cast<std::uint32_t>(address >> line_shift_);
   return (line ^ scramble(line / 2)) & 1U;

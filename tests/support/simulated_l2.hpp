@@ -39,8 +39,9 @@ class L2 {
   // The traffic since the last call.
   Traffic take_traffic();
 
- private:
   [[nodiscard]] std::uint32_t home_of(std::uint64_t address) const;
+
+ private:
   [[nodiscard]] Keep under_window(Access access) const;
   template <typename Visit>
   void for_each_line(Access access, Visit visit) const;

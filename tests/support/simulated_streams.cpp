@@ -44,7 +44,7 @@ void reach_l2(Hierarchy& hierarchy, const Stream& stream, Access access, std::ui
   };
   if (stream.readers == Readers::this_sm) {
     send(hierarchy.partition(), access.address);
-  } else if (stream.readers == Readers::every_sm) {
+  } else if (stream.readers != Readers::whole_gpu) {
     for (std::uint32_t partition = 0; partition < model.l2_partitions; ++partition) send(partition, access.address);
   } else {
     for (std::uint32_t sm = 0; sm < model.sm_count; ++sm) send(model.partition_of(sm), access.address + sm * share);

@@ -3,6 +3,7 @@
 // A batch of trials as launches and the records that they work on. All of it is laid out before anything runs, so
 // that the launches can follow each other with no wait for the host. Nothing in this folder calls CUDA.
 
+#include <algorithm>
 #include <span>
 #include <variant>
 #include <vector>
@@ -23,9 +24,15 @@ struct JobLaunch {
 
 struct StreamLaunch {
   StreamParams params{};
-  bool every_sm = false;
+  Readers readers = Readers::whole_gpu;
   std::size_t record = 0;
 };
+
+// How many SMs read each byte of a stream.
+constexpr std::uint32_t readers_per_byte(Readers readers, std::uint32_t sm_count) {
+  constexpr std::uint32_t many = 16;  // with two partitions, one chance in 30,000 that all are in the same
+  return readers == Readers::every_sm ? sm_count : readers == Readers::many_sms ? std::min(many, sm_count) : 1;
+}
 
 using Action = std::variant<JobLaunch, StreamLaunch, Upload>;
 

@@ -72,8 +72,7 @@ class SlotLayout {
     const ResultIndex index{.record = batch_->records.size()};
     params.stream.passes /= launches_of(stream);
     for (std::uint32_t launch = 0; launch < launches_of(stream); ++launch) {
-      plan_->actions.emplace_back(
-          StreamLaunch{params.stream, stream.readers == Readers::every_sm, append(batch_->records, {})});
+      plan_->actions.emplace_back(StreamLaunch{params.stream, stream.readers, append(batch_->records, {})});
     }
     return index;
   }

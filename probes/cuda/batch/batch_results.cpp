@@ -53,7 +53,7 @@ void verify_stream(const Stream& stream, const Stream* written, std::uint32_t ch
     return;
   }
   const std::uint32_t reads =
-      stream.passes / launches_of(stream) * stream.touches * (stream.readers == Readers::every_sm ? sm_count : 1);
+      stream.passes / launches_of(stream) * stream.touches * readers_per_byte(stream.readers, sm_count);
   if (checksum != reads * pattern_sum(stream.size)) throw std::runtime_error{"a stream did not read what was written"};
 }
 

@@ -13,8 +13,10 @@ inline void verify_final_node(std::uint64_t reached, std::uint64_t expected) {
 }
 
 // Many times what a chunk's loads take even from DRAM, and a fifth of a switch to another process and back.
+constexpr std::uint32_t longest_own_pause = 128'000;
+
 constexpr bool was_briefly_preempted(const LaneRecord& lane, std::uint32_t lanes) {
-  return lane.slowest_chunk > lanes * 128'000;
+  return lane.slowest_chunk > lanes * longest_own_pause;
 }
 
 // Over half a millisecond, which nothing but other work explains.

@@ -13,8 +13,11 @@ constexpr std::uint32_t depth = 4;
 
 __global__ void __launch_bounds__(block_threads, 1) run_stream(const StreamArguments arguments) {
   record_start(arguments.record);
-  const std::uint32_t first = threadIdx.x + (arguments.every_sm ? 0 : blockIdx.x * block_threads);
-  const std::uint32_t step = (arguments.every_sm ? 1 : gridDim.x) * block_threads;
+  // The readers of one share lie all through the grid, and at no fixed period: neighbouring blocks, and blocks a round
+  // of the GPCs apart, often run in the same partition of the L2.
+  const std::uint32_t shares = gridDim.x / arguments.readers_per_byte;
+  const std::uint32_t first = threadIdx.x + (blockIdx.x + blockIdx.x / shares) % shares * block_threads;
+  const std::uint32_t step = shares * block_threads;
   add_to_checksum(&arguments.record->stream_checksum, stream<depth>(arguments.params, first, step));
   record_end(arguments.record);
 }

@@ -2,34 +2,19 @@
 
 // One load on each path, from a node to its successor. The node is the very operand that the instruction takes.
 
-#include "cacheprobe/access.hpp"
+#include "probes/cuda/chase/load_global.cuh"
 #include "probes/cuda/launch/annotated.cuh"
 
 namespace cacheprobe::cuda {
 
-// Some cards before Volta use L1 only when asked. Later ones order an ld.ca, which makes it slower than a plain load.
-#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ < 700
-constexpr bool l1_needs_ld_ca = true;
-#else
-constexpr bool l1_needs_ld_ca = false;
-#endif
-
 template <Path GlobalPath>
 struct FollowPointer {
   __device__ __forceinline__ std::uint64_t operator()(std::uint64_t node) const {
-    if constexpr (GlobalPath == Path::l1 && l1_needs_ld_ca) {
-      asm volatile("ld.global.ca.u64 %0, [%0];" : "+l"(node));
-    } else if constexpr (GlobalPath == Path::l1) {
-      asm volatile("ld.global.u64 %0, [%0];" : "+l"(node));
-    } else if constexpr (GlobalPath == Path::read_only) {
-      asm volatile("ld.global.nc.u64 %0, [%0];" : "+l"(node));
-    } else if constexpr (GlobalPath == Path::l2) {
-      asm volatile("ld.global.cg.u64 %0, [%0];" : "+l"(node));
+    if constexpr (GlobalPath == Path::annotated) {
+      return *persisting(static_cast<const std::uint64_t*>(__cvta_global_to_generic(node)));
     } else {
-      const auto* pointer = static_cast<const std::uint64_t*>(__cvta_global_to_generic(node));
-      node = *persisting(pointer);
+      return load_global<GlobalPath>(node);
     }
-    return node;
   }
 };
 

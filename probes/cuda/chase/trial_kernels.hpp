@@ -27,7 +27,7 @@ const void* trial_constant_bank();
 
 struct StreamArguments {
   StreamParams params;
-  bool every_sm;
+  std::uint32_t readers_per_byte;  // consecutive blocks; it divides their number
   LaunchRecord* record;
 };
 const void* stream_kernel();

@@ -76,8 +76,9 @@ void TrialRunner::perform(const LaunchPlan& plan, const Trial& first) {
                                          .shared_image = static_cast<const std::uint32_t*>(shared_image_.get())});
   };
   const auto launch_stream = [&](const StreamLaunch& stream) {
-    card_->launch({.kernel = stream_kernel(), .grid = card_->sm_count(), .window = first.window},
-                  StreamArguments{stream.params, stream.every_sm, records_.on_gpu(stream.record)});
+    const std::uint32_t readers = readers_per_byte(stream.readers, card_->sm_count());
+    card_->launch({.kernel = stream_kernel(), .grid = card_->sm_count() / readers * readers, .window = first.window},
+                  StreamArguments{stream.params, readers, records_.on_gpu(stream.record)});
   };
   for (const Action& action : plan.actions) {
     std::visit(Overloaded{launch_jobs, launch_stream, [&](const Upload& upload) { copy_in(upload); }}, action);

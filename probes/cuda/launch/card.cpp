@@ -28,6 +28,15 @@ void Card::launch_with(const LaunchConfig& config, void* argument) const {
   check(cudaLaunchKernelExC(&cuda_config, config.kernel, &argument));
 }
 
+LaunchConfig Card::config_for_one_sm(const void* kernel) const {
+  return {.kernel = kernel, .grid = full_wave_blocks(kernel, block_threads, 0_B, sm_count())};
+}
+
+LaunchConfig Card::config_for_each_sm(const void* kernel, std::uint32_t threads) const {
+  set_carveout(kernel, device_.shared_per_block);
+  return {.kernel = kernel, .grid = sm_count(), .threads = threads, .dynamic_shared = device_.shared_per_block};
+}
+
 void Card::set_carveout(const void* kernel, Bytes shared) const {
   check(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, static_cast<int>(shared.count)));
   const auto carveout = std::ranges::lower_bound(device_.carveouts, shared == 0_B ? shared : shared + reserved_shared_);

@@ -29,12 +29,25 @@ class Card {
   [[nodiscard]] const Device& device() const { return device_; }
   [[nodiscard]] Bytes arena_size() const { return arena_size_; }
   [[nodiscard]] char* arena(Bytes offset = {}) const { return static_cast<char*>(arena_.get()) + offset.count; }
+  [[nodiscard]] char* aligned_arena(Bytes alignment) const {
+    const Bytes start{reinterpret_cast<std::uint64_t>(arena_.get())};
+    return arena(round_up(start, alignment) - start);
+  }
   [[nodiscard]] std::uint32_t sm_count() const { return static_cast<std::uint32_t>(device_.sm_count()); }
 
   template <typename Argument>
   void launch(const LaunchConfig& config, Argument argument) const {
     launch_with(config, static_cast<void*>(&argument));
   }
+
+  // For a kernel that calls takes_job (job.cuh): its blocks reach every SM.
+  template <typename Argument>
+  void launch_for_one_sm(void (*kernel)(Argument), Argument argument) const {
+    launch(config_for_one_sm(reinterpret_cast<const void*>(kernel)), argument);
+  }
+
+  // One block on each SM: it takes all the shared memory that a block may have, which leaves no room for a second.
+  [[nodiscard]] LaunchConfig config_for_each_sm(const void* kernel, std::uint32_t threads = 1) const;
 
   // Selects the smallest shared memory carve-out in which one block of the kernel has `shared` bytes.
   void set_carveout(const void* kernel, Bytes shared) const;
@@ -50,6 +63,7 @@ class Card {
   void set_idle_gap_ns(std::uint64_t gap) { idle_gap_ns_ = gap; }
 
  private:
+  [[nodiscard]] LaunchConfig config_for_one_sm(const void* kernel) const;
   void launch_with(const LaunchConfig& config, void* argument) const;
 
   Device device_;

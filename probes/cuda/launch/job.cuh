@@ -40,6 +40,14 @@ __device__ __forceinline__ bool claim(Job* job) {
                    static_cast<std::uint32_t>(JobState::claimed)) == static_cast<std::uint32_t>(JobState::waiting);
 }
 
+// For every thread of a launch that has one job: whether its block is the one that does it.
+__device__ __forceinline__ bool takes_job(Job* job, std::uint32_t sm) {
+  const bool here = this_sm() == sm;
+  if (__syncthreads_or(static_cast<int>(here && threadIdx.x == 0 && claim(job))) != 0) return true;
+  if (!here) occupy_sm_briefly();
+  return false;
+}
+
 // A job that was moved to another SM stays unfinished.
 __device__ __forceinline__ void finish(Job* job, std::uint32_t sm) {
   if (this_sm() == sm) job->state = JobState::finished;

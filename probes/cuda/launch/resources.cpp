@@ -2,6 +2,9 @@
 
 #include <algorithm>
 
+#include "cacheprobe/errors.hpp"
+#include "wording/text.hpp"
+
 namespace cacheprobe::cuda {
 namespace {
 
@@ -24,6 +27,13 @@ DeviceMemory allocate(Bytes size) {
   void* memory = nullptr;
   check(cudaMalloc(&memory, size.count));
   return DeviceMemory{memory};
+}
+
+PinnedMemory allocate_pinned(Bytes size) {
+  void* memory = nullptr;
+  if (!succeeded(cudaHostAlloc(&memory, size.count, cudaHostAllocMapped)))
+    throw GpuFullError{"the system refused to pin " + size_text(size) + " of host memory"};
+  return PinnedMemory{memory};
 }
 
 CudaStream make_cuda_stream() {

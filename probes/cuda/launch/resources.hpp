@@ -34,11 +34,13 @@ class Owner {
 };
 
 using DeviceMemory = Owner<void*, cudaFree>;
+using PinnedMemory = Owner<void*, cudaFreeHost>;
 using CudaArray = Owner<cudaArray_t, cudaFreeArray>;
 using TextureObject = Owner<cudaTextureObject_t, cudaDestroyTextureObject>;
 using CudaStream = Owner<cudaStream_t, cudaStreamDestroy>;
 
 DeviceMemory allocate(Bytes size);
+PinnedMemory allocate_pinned(Bytes size);  // kernels can use the same pointer
 CudaStream make_cuda_stream();
 
 // Texels are 1, 2, 4, 8 or 16 bytes, all unsigned.

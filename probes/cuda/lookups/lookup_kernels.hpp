@@ -55,6 +55,9 @@ LookupEntry broadcast_kernel(Placement placement, Bytes piece);
 // Goes through the words of a table in constant memory or in the parameters, each at a compile-time offset.
 LookupEntry unrolled_kernel(Placement placement);
 
+// Adds up, in `checksum`, every lane's first element in every batch of a strided pattern.
+const void* strided_reference_kernel();
+
 // Works out a gather's checksums with no load from the table: the table's in `checksum`, and the control's in
 // `stream_checksum`.
 const void* gather_reference_kernel();

@@ -68,7 +68,7 @@ void LookupRunner::fill_memory(const Lookups& lookups, const LookupArguments& ar
   const auto store_pattern = [&](StreamParams range, Record record) {
     range.hint = Hint::store;
     card_->launch({.kernel = stream_kernel(), .grid = card_->sm_count()},
-                  StreamArguments{range, false, records_.on_gpu(record)});
+                  StreamArguments{range, 1, records_.on_gpu(record)});
   };
   store_pattern(arguments.in, stream_fill);
   if (kernel_for(lookups) == LookupKernel::broadcast) {
@@ -83,15 +83,15 @@ LookupChecksums LookupRunner::checksums_for(Lookups lookups, const LookupPlan& p
   if (kernel == LookupKernel::broadcast) return broadcast_checksums(plan);
   lookups.batches = plan.groups;
   if (lookups == checksummed_) return checksums_;
-  if (kernel == LookupKernel::strided) {
-    checksums_ = strided_checksums(lookups);
-  } else {
-    arguments.gather = gather_pattern(lookups, card_->device(), false);
-    arguments.record = records_.on_gpu(reference);
-    card_->launch({.kernel = gather_reference_kernel(), .grid = card_->sm_count()}, arguments);
-    records_.download();
-    checksums_ = {.control = records_[reference].stream_checksum, .table = records_[reference].checksum};
-  }
+  const bool strided = kernel == LookupKernel::strided;
+  arguments.gather = gather_pattern(lookups, card_->device(), false);
+  arguments.record = records_.on_gpu(reference);
+  card_->launch({.kernel = strided ? strided_reference_kernel() : gather_reference_kernel(), .grid = card_->sm_count()},
+                arguments);
+  records_.download();
+  const LaunchRecord& sums = records_[reference];
+  checksums_ = strided ? strided_checksums(lookups, sums.checksum)
+                       : LookupChecksums{.control = sums.stream_checksum, .table = sums.checksum};
   checksummed_ = lookups;
   return checksums_;
 }

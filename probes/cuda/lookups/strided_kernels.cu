@@ -80,7 +80,27 @@ LookupEntry for_element(Bytes element, Spacing spacing) {
   return element == 16_B ? for_spacing<Where, 16>(spacing) : for_spacing<Where, 32>(spacing);
 }
 
+template <Spacing Fixed>
+__device__ std::uint32_t sum_first_elements(const LookupArguments& arguments) {
+  const std::uint32_t group = threadIdx.x % warp_lanes % arguments.strided.distinct;
+  std::uint32_t sum = 0;
+  for (std::uint32_t batch = blockIdx.x * block_warps + threadIdx.x / warp_lanes; batch < arguments.groups;
+       batch += gridDim.x * block_warps)
+    sum += arguments.strided.first_element<Fixed>(batch, group);
+  return sum;
+}
+
+__global__ void __launch_bounds__(block_threads, 1) strided_reference(const LookupArguments arguments) {
+  const Spacing spacing = arguments.strided.spacing;
+  add_to_checksum(&arguments.record->checksum, spacing == Spacing::near ? sum_first_elements<Spacing::near>(arguments)
+                                               : spacing == Spacing::far
+                                                   ? sum_first_elements<Spacing::far>(arguments)
+                                                   : sum_first_elements<Spacing::adjacent>(arguments));
+}
+
 }  // namespace
+
+const void* strided_reference_kernel() { return reinterpret_cast<const void*>(strided_reference); }
 
 LookupEntry strided_kernel(Placement placement, Bytes element, Spacing spacing) {
   switch (placement) {

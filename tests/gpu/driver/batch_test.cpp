@@ -132,6 +132,14 @@ TEST_F(Batches, ALongWalkTakesSeveralLaunchesAndGivesOneTiming) {
   EXPECT_EQ(results().at(0).steps.at(0).per_load.count, cycles_per_load);
 }
 
+TEST_F(Batches, ALongWalkThatOnlyWarmsFillsEachLaunchWithOneStep) {
+  const Ring ring{.footprint = 300 * 32_B, .stride = 32_B};
+  const std::uint32_t loads = 2 * warming_lanes * most_l2_loads_per_launch;
+  run_on_host({{.steps = {Walk{.path = Path::l2, .ring = ring, .loads = loads, .warms_only = true}}}});
+  EXPECT_EQ(batch.plans.at(0).actions.size(), 2);
+  EXPECT_EQ(batch.steps.size(), 2);
+}
+
 TEST_F(Batches, SingleLoadTimesGoToTheirOwnStep) {
   const Walk walk{.path = Path::l2, .ring = small_ring, .loads = 2, .time_each_load = true};
   run_on_host({{.steps = {walk, walk}}});

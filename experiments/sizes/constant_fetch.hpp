@@ -1,0 +1,18 @@
+#pragma once
+
+#include "experiments/experiment.hpp"
+
+namespace cacheprobe::experiments::constant_fetch {
+
+inline constexpr CurveKey by_stride{
+    "constant_l15.fetch", "Constant L1.5: fetch",
+    "Constant memory is read in order for the first time in a launch. Latency rises with the stride until every load "
+    "needs a fetch of its own from L2, and is flat from there.",
+    stride_axis, latency_axis};
+
+inline constexpr FigureKey fetch{"constant_l15.fetch", Unit::bytes,
+                                 "The bytes that one miss in the constant L1.5 brings from L2"};
+
+extern const Experiment experiment;
+
+}  // namespace cacheprobe::experiments::constant_fetch

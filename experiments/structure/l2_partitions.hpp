@@ -1,0 +1,35 @@
+#pragma once
+
+#include "experiments/experiment.hpp"
+
+namespace cacheprobe::experiments::l2_partitions {
+
+inline constexpr CurveKey by_address{
+    "l2.home_by_address",
+    "L2: latency of an atomic at addresses in one page",
+    "An atomic always goes to its address's home partition. From one SM, the lower band is the addresses that are at "
+    "home in the SM's own partition.",
+    {"Offset within the page", Unit::bytes},
+    latency_axis};
+inline constexpr CurveKey by_bit{
+    "l2.home_by_bit",
+    "L2: address bits that choose the partition",
+    "One bit is flipped in addresses that are at home in the SM's own partition. A bit that helps to choose the "
+    "partition makes the atomic slower.",
+    {"Address bit"},
+    latency_axis};
+inline constexpr CurveKey by_sm{
+    "l2.home_by_sm", "L2: each SM's partition",
+    "Each series is the addresses that are at home in one partition. An SM belongs to the partition that it reaches "
+    "fastest.",
+    sm_axis, latency_axis};
+
+inline constexpr FigureKey count{"l2.partitions", Unit::count, "The number of partitions of the L2"};
+inline constexpr FigureKey interleave{"l2.interleave", Unit::bytes,
+                                      "The bytes in a row that always have the same home partition"};
+inline constexpr FigureKey mask{"l2.partition_mask", Unit::mask,
+                                "The address bits within a 2 MiB page whose parity chooses the home partition"};
+
+extern const Experiment experiment;
+
+}  // namespace cacheprobe::experiments::l2_partitions
