@@ -10,9 +10,10 @@ namespace {
 
 // Every question. Those whose answers most often change a kernel come first.
 constexpr std::array by_importance{&constant_choice_question, &beyond_constant_question, &eviction_question,
-                                   &column_question,          &read_only_question,       &carveout_question,
-                                   &uniform_read_question,    &set_aside_question,       &streaming_question,
-                                   &first_touch_question,     &constant_size_question};
+                                   &column_question,          &loads_in_flight_question, &histogram_question,
+                                   &read_only_question,       &carveout_question,        &uniform_read_question,
+                                   &set_aside_question,       &streaming_question,       &first_touch_question,
+                                   &constant_size_question};
 constexpr int headlines = 3;
 
 // Gathers one answer: what can be said, what cannot, and the evidence.

@@ -35,5 +35,7 @@ extern const Question eviction_question;
 extern const Question carveout_question;
 extern const Question column_question;
 extern const Question constant_choice_question;
+extern const Question loads_in_flight_question;
+extern const Question histogram_question;
 
 }  // namespace cacheprobe::advice

@@ -7,9 +7,11 @@ namespace cacheprobe {
 
 // An invented GPU with every figure that the answers use.
 inline Table answered_table() {
-  Table table{
-      .device = {
-          .compute_major = 8, .constant_bank = 64_KiB, .carveouts = {0_B, 32_KiB, 96_KiB}, .max_set_aside = 20_MiB}};
+  Table table{.device = {.compute_major = 8,
+                         .threads_per_sm = 1536,
+                         .constant_bank = 64_KiB,
+                         .carveouts = {0_B, 32_KiB, 96_KiB},
+                         .max_set_aside = 20_MiB}};
   const auto add = [&](Unit unit, const std::string& prefix, const std::map<std::string, double>& values) {
     for (const auto& [name, value] : values) {
       Figure& figure = table.figures[prefix + name] = Figure::measured(unit, value, {value, value});
@@ -45,6 +47,14 @@ inline Table answered_table() {
   add(Unit::cycles, "beyond_constant.one_bank.", {{"constant.latency", 100}, {"annotated_ptr.latency", 35}});
   add(Unit::cycles, "beyond_constant.two_banks.",
       {{"global.latency_after_stream", 700}, {"annotated_ptr.latency_after_stream", 380}});
+
+  add(Unit::bytes, "dram.", {{"bytes_in_flight", 24 * kib}});
+  add(Unit::gigabytes_per_second, "dram.", {{"lane_stride_32B.read_bandwidth", 120}});
+  for (const auto& [kind, adds] :
+       {std::pair{"shared_int", 1500}, {"global_int", 50}, {"shared_float", 200}, {"global_float", 50}}) {
+    add(Unit::operations_per_ns, std::string{"atomic."} + kind + ".counters_",
+        {{"1", adds}, {"16", adds}, {"256", adds}, {"4096", adds}});
+  }
 
   constexpr Unit rate = Unit::lookups_per_ns;
   add(rate, "beyond_constant.one_bank.",

@@ -28,7 +28,7 @@ std::vector<int> headline_numbers(const Table& table) {
 
 TEST(Explain, AllAreSettledInOrderWithTheirCurvesAndTables) {
   const std::vector<Answer> answers = explain(answered_table());
-  ASSERT_EQ(answers.size(), 11);
+  ASSERT_EQ(answers.size(), 13);
   int number = 0;
   for (const Answer& one : answers) {
     EXPECT_EQ(one.number, ++number);

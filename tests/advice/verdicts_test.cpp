@@ -163,5 +163,17 @@ TEST(Verdicts, OnWhenToUseConstantMemory) {
            {{{"lookups.1KiB.constant.distinct_32", 2000}}, "Avoid constant memory", "Even where every thread"}});
 }
 
+TEST(Verdicts, OnLoadsInFlight) {
+  expect_flips(12, {{{{"dram.bytes_in_flight", 4096}}, "2 independent 16-byte loads", "one 16-byte load"}});
+}
+
+TEST(Verdicts, OnHistograms) {
+  FigureValues slow_shared;
+  for (const std::string counters : {"1", "16", "256", "4096"})
+    slow_shared["atomic.shared_int.counters_" + counters] = 20;
+  expect_flips(13, {{slow_shared, "integer counts, give each block", "integer counts, use global atomics"},
+                    {{{"atomic.shared_float.counters_1", 5}}, "float sums, give each", "wins with 16, 256 or 4096"}});
+}
+
 }  // namespace
 }  // namespace cacheprobe
