@@ -5,6 +5,7 @@
 namespace cacheprobe::cli {
 
 // Each is defined in the file of its name, and listed in commands.cpp.
+Command chase_command();
 Command check_command();
 Command compare_command();
 Command devices_command();

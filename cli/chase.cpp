@@ -1,0 +1,136 @@
+#include <algorithm>
+#include <array>
+#include <memory>
+#include <random>
+
+#include "analysis/fit/levels.hpp"
+#include "cacheprobe/cuda.hpp"
+#include "cacheprobe/formats.hpp"
+#include "cli/commands.hpp"
+#include "cli/interrupt.hpp"
+#include "cli/numbers.hpp"
+#include "cli/output.hpp"
+#include "cli/results.hpp"
+#include "experiments/custom_chase.hpp"
+#include "formats/files/files.hpp"
+#include "formats/files/ownership.hpp"
+#include "formats/levels/level_grid.hpp"
+#include "plots/gnuplot/plots.hpp"
+#include "wording/phrases.hpp"
+#include "wording/series_names.hpp"
+
+namespace cacheprobe::cli {
+namespace {
+
+namespace custom_chase = experiments::custom_chase;
+
+constexpr const char* chase_curve_file = "curves/chase.csv";
+
+struct ChaseArguments {
+  std::string path{};
+  std::string footprint{};
+  std::string stride{};
+  std::string carveout{};
+  int device = 0;
+  std::string out{};
+  std::string format = "text";
+};
+
+// Curves call the path through L1 "global", and figures "l1". Either will do.
+std::string flag_value_for(Path path) { return path == Path::l1 ? "l1" : name_of(path); }
+
+std::string chased_path_names() {
+  std::vector<std::string> names;
+  names.reserve(custom_chase::paths.size());
+  for (const Path path : custom_chase::paths) names.emplace_back(flag_value_for(path));
+  return list_text(names, "or");
+}
+
+Path chased_path(std::string name) {
+  std::ranges::transform(name, name.begin(),
+                         [](unsigned char letter) { return letter == '-' ? '_' : std::tolower(letter); });
+  for (const Path path : custom_chase::paths) {
+    if (name == flag_value_for(path) || name == name_of(path)) return path;
+  }
+  throw InputError{"--path must be " + chased_path_names()};
+}
+
+custom_chase::Parameters chase_parameters(const ChaseArguments& arguments) {
+  const std::size_t colon = arguments.footprint.find(':');
+  if (colon == std::string::npos)
+    throw InputError{"--footprint takes the smallest and the largest size, as in 1KiB:1MiB"};
+  custom_chase::Parameters parameters{.path = chased_path(arguments.path),
+                                      .smallest = size_of("--footprint", arguments.footprint.substr(0, colon)),
+                                      .largest = size_of("--footprint", arguments.footprint.substr(colon + 1))};
+  const Bytes usual_stride = lies_in_global_memory(parameters.path) ? 128_B : 64_B;
+  parameters.stride = arguments.stride.empty() ? usual_stride : size_of("--stride", arguments.stride);
+  if (!arguments.carveout.empty()) parameters.carveout = size_of("--carveout", arguments.carveout);
+  custom_chase::check(parameters);
+  return parameters;
+}
+
+void print_chase(const Run& run, const std::vector<Level>& levels, Format format) {
+  const Curve& curve = run.curves.front();
+  Grid points{.name = "points", .columns = {{"footprint"}, {"latency"}}};
+  for (const Point& point : curve.series.front().points) points.rows.push_back({{point.x}, {median(point)}});
+  std::vector<std::string> doubts = fit_warnings(curve.series.front().points, levels);
+  doubts.insert(doubts.end(), run.conditions.warnings.begin(), run.conditions.warnings.end());
+  Grid warnings{.name = "warnings", .columns = {{"warning"}}};
+  for (const std::string& doubt : doubts) {
+    tell("Warning: " + doubt);
+    warnings.rows.push_back({{doubt}});
+  }
+  const std::array grids{level_grid({.curve = curve, .latency_unit = "cycles"}, {&levels, 1}), points, warnings};
+  print(format == Format::json ? render(grids, format) : render(grids.front(), format));
+}
+
+int chase(const ChaseArguments& arguments) {
+  const Format format = parse_format(arguments.format);
+  const custom_chase::Parameters parameters = chase_parameters(arguments);
+  if (arguments.device < 0) throw InputError{"--device takes a GPU's number; `cacheprobe devices` lists them"};
+  // The GPU is opened with a whole number of 2 MiB pages, rounded down.
+  const auto gpu =
+      open_gpu(arguments.device, lies_in_global_memory(parameters.path) ? parameters.largest + 4_MiB : 0_B);
+  custom_chase::check(parameters, *gpu);
+  require_writable(arguments.out.empty() ? default_results : arguments.out);
+  if (!arguments.out.empty()) require_replaceable(arguments.out, chase_curve_file);
+
+  catch_interrupts();
+  const Run run = custom_chase::run(*gpu, parameters, {.seed = std::random_device{}(), .stop_requested = interrupted});
+  if (const ExperimentRecord& record = run.experiments.front(); record.ending != Ending::done)
+    throw std::runtime_error{"the sweep gave no curve: " + record.reason};
+
+  const FittedCurve fit{run.curves.front(), find_levels(run.curves.front().series.front().points)};
+  print_chase(run, fit.levels, format);
+  const std::filesystem::path folder =
+      arguments.out.empty() ? new_results_folder(gpu->device()) : std::filesystem::path{arguments.out};
+  {
+    FolderUpdate update{folder};
+    update.write(chase_curve_file, curve_csv(fit.curve));
+    update.commit();
+  }
+  if (const std::string advice = write_fit_plots({&fit, 1}, folder).advice; !advice.empty()) tell(advice);
+  tell("The curve and its plot are in " + folder.string());
+  return 0;
+}
+
+}  // namespace
+
+Command chase_command() {
+  const auto arguments = std::make_shared<ChaseArguments>();
+  return {
+      .name = "chase",
+      .summary = "Run one pointer-chasing sweep with your own parameters, and fit and plot its curve",
+      .example = "cacheprobe chase --path l1 --footprint 16KiB:1MiB --carveout 100KiB",
+      .options = {{"--path", "PATH", "The kind of load: " + chased_path_names(), &arguments->path, true},
+                  {"--footprint", "A:B", "The smallest and the largest footprint", &arguments->footprint, true},
+                  {"--stride", "SIZE", "The distance between nodes (default: 128 B; 64 B for constant and shared)",
+                   &arguments->stride},
+                  {"--carveout", "SIZE", "The shared-memory carve-out (default: the smallest)", &arguments->carveout},
+                  {"--device", "N", "Which GPU (default 0)", &arguments->device},
+                  {"--out", "DIR", "Where to write (default: a new folder under results/)", &arguments->out},
+                  format_option(arguments->format)},
+      .run = [arguments] { return chase(*arguments); }};
+}
+
+}  // namespace cacheprobe::cli
