@@ -43,7 +43,7 @@ TEST(HardModels, AFarPlateauLessThanAQuarterFasterThanDramIsFound) {
 }
 
 TEST(HardModels, AHashWhoseCollisionsAddUpToTheCapacityGivesWaysButNoSets) {
-  const GpuModel model = random_shape(100316);
+  const GpuModel model = random_shape(100313);
   const Table table = analyse(scored_run(model));
   EXPECT_EQ(measured(table, "l2.ways"), model.l2.ways);
   EXPECT_THAT(table.figures.at("l2.sets").reason, testing::HasSubstr("only some of the colliding lines miss"));
