@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <filesystem>
 #include <memory>
-#include <utility>
 
 #include "advice/explain/answers.hpp"
 #include "cacheprobe/analysis.hpp"
@@ -30,15 +29,31 @@ struct SiteOptions {
 };
 
 // Only those that the site's own index links to: any other report was put there by the user.
-void drop_reports_of_removed_gpus(const std::vector<std::string>& gpus, FolderUpdate& site) {
+void drop_removed_gpus(const std::vector<std::string>& gpus, FolderUpdate& site) {
   const fs::path index_file = site.folder() / "index.html";
   if (!fs::exists(index_file)) return;
   const std::string index = read_file(index_file, largest_output);
   for (const fs::path& folder : fs::directory_iterator(site.folder())) {
     const std::string gpu = folder.filename();
-    const bool linked = index.find("href=\"" + url_path(gpu) + "/report.html\"") != std::string::npos;
-    if (linked && std::ranges::count(gpus, gpu) == 0) site.remove(fs::path(gpu) / "report.html");
+    if (std::ranges::binary_search(gpus, gpu)) continue;
+    if (index.find("href=\"" + url_path(gpu) + "/report.html\"") == std::string::npos) continue;
+    for (const char* name : {"report.html", run_file_name, comparison_file_name}) site.remove(fs::path(gpu) / name);
   }
+}
+
+Table add_gpu(const fs::path& catalogue, const fs::path& gpu, FolderUpdate& site) {
+  const fs::path original = catalogue / gpu / run_file_name;
+  const Run run = load_run(original);
+  Table table = analyse(run);
+  const std::string run_text = read_file(original, largest_output);
+  // A run that the site did not put there, such as the catalogue's own, must never be marked as a copy.
+  const fs::path target = site.folder() / gpu / run_file_name;
+  const bool is_copy = !fs::exists(target) || written_by_cacheprobe(target);
+  site.write(gpu / run_file_name, run_text);
+  site.write(gpu / comparison_file_name,
+             comparison_script(run, table) + (is_copy ? copied_run_mark(run_text) + "\n" : ""));
+  site.write(gpu / "report.html", report_page(run, table, explain(table), "../index.html"));
+  return table;
 }
 
 int build_site(const SiteOptions& options) {
@@ -51,17 +66,13 @@ int build_site(const SiteOptions& options) {
   }
   FolderUpdate site(options.out);
   require_replaceable(site.folder(), "index.html");
-  drop_reports_of_removed_gpus(gpus, site);
-  std::vector<SiteEntry> entries;
-  for (const std::string& gpu : gpus) {
-    const Run run = load_run(catalogue / gpu / run_file_name);
-    Table table = analyse(run);
-    site.write(fs::path(gpu) / "report.html", report_page(run, table, explain(table)));
-    entries.push_back({.folder = gpu, .table = std::move(table)});
-  }
+  drop_removed_gpus(gpus, site);
+  TablesByGpu tables;
+  for (const std::string& gpu : gpus) tables.emplace(gpu, add_gpu(catalogue, gpu, site));
+  site.write(catalogue_data_files(tables));
   // GitHub Pages then serves the files as they are. What it holds does not matter.
   if (!fs::exists(fs::symlink_status(site.folder() / ".nojekyll"))) site.write(".nojekyll", "");
-  site.write("index.html", site_index(entries));
+  site.write("index.html", site_index(tables));
   site.commit();
   print((site.folder() / "index.html").string() + "\n");
   return 0;
@@ -72,7 +83,7 @@ int build_site(const SiteOptions& options) {
 Command site_command() {
   const auto options = std::make_shared<SiteOptions>();
   return {.name = "site",
-          .summary = "Render a catalogue as a static site: a sortable table of GPUs, and each one's report",
+          .summary = "Render a catalogue as a static site: a table of GPUs to sort and compare, and each one's report",
           .example = "cacheprobe site --from data --out results/site",
           .options = {{.name = "--from",
                        .value_name = "DIR",

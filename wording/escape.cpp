@@ -56,6 +56,10 @@ std::string markdown_text(std::string_view text) {
 
 std::string url_path(std::string_view path) { return with_codes(path, "/._-", "%{:02X}"); }
 
+std::string data_url(std::string_view content) {
+  return "data:application/octet-stream," + with_codes(content, " /._-,:;=+()[]{}", "%{:02X}");
+}
+
 std::string shell_word(std::string_view text) {
   std::string quoted = "'";
   bool plain = !text.empty();

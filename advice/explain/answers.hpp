@@ -23,6 +23,10 @@ struct Answer {
   bool headline = false;              // one of the few shown under the table
   std::string caution{};              // the last sentence of the text, if it rests on figures measured with a caution
   AnswerTable table{};                // has no rows if the run has none of its figures
+
+  // The text's first sentence, with the caution; and all that lies between the two.
+  [[nodiscard]] std::string verdict() const;
+  [[nodiscard]] std::string reasoning() const;
 };
 
 // The questions that kernel authors ask, answered for this GPU, in the order of their numbers.

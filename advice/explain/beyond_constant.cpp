@@ -16,19 +16,20 @@ std::string outgrown_advice(Evidence& evidence) {
   const Figure annotated = evidence[beyond::lookups(outgrown, Placement::annotated)];
   const std::string size = size_text(2 * evidence.device().constant_bank);
   if (compare(annotated, plain) > 0) {
-    return fmt::format("Move the table to global memory and read it through annotated_ptr, which is {} on a {} table.",
-                       speed_against(annotated, plain, "plain loads"), size);
+    return fmt::format(
+        "Read a table that has outgrown constant memory through annotated_ptr, which is {} on a {} table.",
+        speed_against(annotated, plain, "plain loads"), size);
   }
   return fmt::format(
-      "Move the table to global memory and read it with plain loads: on a {} table, annotated_ptr is {}.", size,
-      compare(annotated, plain) == 0 ? "no faster" : speed(annotated, plain));
+      "Read a table that has outgrown constant memory with plain global loads: on a {} table, annotated_ptr is {}.",
+      size, compare(annotated, plain) == 0 ? "no faster" : speed(annotated, plain));
 }
 
 std::string plain_against_constant(Evidence& evidence) {
   const auto plain_speed = [&](const InOrder& rates) { return speed(evidence[rates.plain], evidence[rates.constant]); };
   return fmt::format(
       "How plain loads compare with constant memory depends on the index. They are {} if the compiler cannot tell that "
-      "it is uniform. If it can, they are {} at random addresses{}{} on short runs of neighbouring words.",
+      "the index is uniform. If it can, they are {} at random addresses{}{} on short runs of neighbouring words.",
       speed(evidence[beyond::lookups(full_bank, Placement::global)],
             evidence[beyond::lookups(full_bank, Placement::constant)]),
       speed(evidence[broadcast(large_table, Placement::global)],
@@ -60,8 +61,8 @@ std::string gain_after_stream(Evidence& evidence) {
 
 AnswerTable beyond_constant_table(Evidence& evidence) {
   AnswerTable table{
-      "The whole GPU's lookups/ns at one address per warp, alone and beside a stream, and the cycles of a first read "
-      "after a stream",
+      "One address per warp. The first two columns are the whole GPU's lookups/ns; the last is the cycles that a first "
+      "read takes after a stream",
       {"Table", "Alone", "Beside stream", "First read"}};
   const auto add = [&](beyond::Size size, Placement placement, const char* what) {
     table.rows.push_back({size_text((size == outgrown ? 2 : 1) * evidence.device().constant_bank) + what,

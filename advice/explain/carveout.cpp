@@ -36,8 +36,8 @@ std::string carveout_advice(Evidence& evidence) {
                          l1_room(most), size_text(carveouts[i]));
     }
     return fmt::format(
-        "Keep your tables within the L1 that shared memory leaves: from {} at the smallest carve-out down to {} at one "
-        "of {}.",
+        "Keep your tables within the L1 that shared memory leaves: from {} at the smallest carve-out down to {} at a "
+        "carve-out of {}.",
         l1_room(most), l1_room(*least), size_text(carveouts[i]));
   }
   throw Unknown{"L1 was measured at only one carve-out"};

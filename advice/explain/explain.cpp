@@ -82,6 +82,20 @@ class AnswerDraft {
 }  // namespace
 }  // namespace advice
 
+std::string Answer::verdict() const {
+  const std::size_t end = text.find(". ");
+  const std::string first = end == std::string::npos ? text : text.substr(0, end + 1);
+  return first.ends_with(caution) ? first : first + " " + caution;
+}
+
+std::string Answer::reasoning() const {
+  const std::size_t end = text.find(". ");
+  if (end == std::string::npos) return "";
+  std::string rest = text.substr(end + 2);
+  if (rest.ends_with(caution)) rest.resize(rest.size() - caution.size());
+  return rest;
+}
+
 std::vector<Answer> explain(const Table& table) {
   std::vector<Answer> answers;
   int shown = 0;

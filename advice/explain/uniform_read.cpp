@@ -39,7 +39,7 @@ std::string break_even(Evidence& evidence) {
     return "Rereading does not put constant memory ahead, since its hits are no quicker than L1's.";
   const bool only_small = compare(evidence[constant::l15.latency()], plain) >= 0;
   return fmt::format(
-      "With rereading, constant memory is ahead in total latency from read number {}{} the constants in use fit in {}.",
+      "With rereading, constant memory has the lower total latency after {} reads{} the constants in use fit in {}.",
       amount(evidence[first_touch::constant_beats_global]), only_small ? ", but only while" : " if",
       with_unit(evidence.or_bound(constant::l1.capacity())));
 }

@@ -69,7 +69,8 @@ std::vector<std::string> cautions_of(const Benchmark& benchmark, const Advice& a
   }
   if (const std::size_t busy = (lookups.batches + block_warps - 1) / block_warps; busy < benchmark.device.sm_count()) {
     cautions.push_back("So few lookups occupy only " + std::to_string(busy) + " of the " +
-                       std::to_string(benchmark.device.sm_count()) + " SMs: this times latency more than throughput.");
+                       std::to_string(benchmark.device.sm_count()) +
+                       " SMs: the result reflects latency more than throughput.");
   }
   if (streams > 0_B && streams + lookups.table < benchmark.device.l2_size) {
     cautions.emplace_back(

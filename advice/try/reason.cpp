@@ -32,9 +32,9 @@ std::string where_it_lives(const Benchmark& benchmark) {
   if (table > 2 * device.shared_per_sm) return "The table is likely too large for L1, so it is served from " + l2 + ".";
   // Where L1 and shared memory are one array, L1 can have at least what shared memory could.
   if (!device.carveouts.empty() && table + benchmark.lookups.shared_in_use <= device.shared_per_sm) {
-    return "The table likely fits in each SM's L1, where plain loads find it unaided.";
+    return "The table likely fits in each SM's L1, so plain loads hit there.";
   }
-  return "Plain loads find what they can of the table in L1, and the rest in " + l2 + ".";
+  return "Plain loads hit in L1 for a part of the table, and find the rest in " + l2 + ".";
 }
 
 bool is_broadcast(const Lookups& lookups) { return kernel_for(lookups) == LookupKernel::broadcast; }
@@ -44,11 +44,12 @@ std::string why_shared_wins(const Lookups& lookups) {
     return "the compiler knows its alignment, and merges neighbouring loads into one of 16 bytes.";
   }
   if (lookups.distinct > 1 || reads_rows(lookups)) {
-    return "it serves a warp's addresses together unless they meet in a bank, while L1 takes longer the more lines "
+    return "it serves a warp's addresses together unless they fall in the same bank, while L1 takes longer the more "
+           "lines "
            "they touch.";
   }
   return std::string{"it never misses"} +
-         (lookups.element > 4_B ? ", and likely hands a wide element to a warp in fewer steps than L1." : ".");
+         (lookups.element > 4_B ? ", and likely delivers a wide element to a warp in fewer steps than L1." : ".");
 }
 
 std::string about_shared(const Benchmark& benchmark, const Advice& advice) {
@@ -56,10 +57,10 @@ std::string about_shared(const Benchmark& benchmark, const Advice& advice) {
   const Placement choice = advice.choice.variant.placement;
   if (shared == nullptr || (shared->best && choice != Placement::shared)) return "";
   if (choice == Placement::shared_padded) {
-    return "These addresses meet in a few banks of shared memory, which " + took(*shared, advice) +
+    return "These addresses fall in a few banks of shared memory, which " + took(*shared, advice) +
            " without the padding that spreads them.";
   }
-  if (shared->best) return "Shared memory repays filling it: " + why_shared_wins(benchmark.lookups);
+  if (shared->best) return "Copying the table to shared memory pays off: " + why_shared_wins(benchmark.lookups);
   if (down_a_column(benchmark)) {
     return "Unpadded shared memory " + took(*shared, advice) + ", as a column of these rows lies in one bank.";
   }
@@ -122,7 +123,7 @@ std::string about_streams(const Benchmark& benchmark, const Advice& advice) {
     return streams && benchmark.untried == 0 ? "Hints on the stream add nothing to " + name_of(choice.placement) + "."
                                              : "";
   }
-  return choice.stream_load == Hint::cg ? "With cg the stream passes L1 by, and leaves it to data that is used again."
+  return choice.stream_load == Hint::cg ? "With cg the stream bypasses L1, which keeps the data that is used again."
                                         : "With cs the stream's lines are evicted first, so they displace one another "
                                           "instead of data that is used again.";
 }

@@ -114,8 +114,7 @@ std::string headline_text(std::vector<Answer> answers) {
   if (answers.empty()) return "";
   // The first sentence holds the verdict, and more would push the table off the screen.
   for (Answer& answer : answers) {
-    if (const std::size_t end = answer.text.find(". "); end != std::string::npos) answer.text.resize(end + 1);
-    if (!answer.text.ends_with(answer.caution)) answer.text += " " + answer.caution;
+    answer.text = answer.verdict();
     answer.curves.clear();
     answer.table = {};
   }

@@ -96,8 +96,13 @@ std::vector<std::string> catalogue_gpus(const fs::path& catalogue) {
   return names;
 }
 
+Files catalogue_data_files(const TablesByGpu& tables) {
+  return {{"gpus.csv", index_csv(tables)}, {"gpus.json", index_json(tables)}};
+}
+
 Files catalogue_files(const TablesByGpu& tables) {
-  Files files{{"README.md", index_page(tables)}, {"gpus.csv", index_csv(tables)}, {"gpus.json", index_json(tables)}};
+  Files files = catalogue_data_files(tables);
+  files.emplace("README.md", index_page(tables));
   for (const auto& [gpu, table] : tables) {
     for (auto& [file, content] : table_files(table)) files.emplace(gpu / file, std::move(content));
   }

@@ -20,6 +20,9 @@ using TablesByGpu = std::map<std::string, Table>;  // by the GPU's folder
 // The names of its GPUs' folders, sorted; none if there is no such catalogue.
 std::vector<std::string> catalogue_gpus(const std::filesystem::path& catalogue);
 
+// gpus.csv and gpus.json: every figure of every GPU.
+Files catalogue_data_files(const TablesByGpu& tables);
+
 // All that follows from the runs: each GPU's tables, README.md, gpus.csv and gpus.json.
 Files catalogue_files(const TablesByGpu& tables);
 

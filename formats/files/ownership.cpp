@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
 
 #include "cacheprobe/errors.hpp"
 #include "formats/files/checksum.hpp"
@@ -112,6 +113,13 @@ bool is_our_picture(const fs::path& file, std::string_view picture) {
   return is_our_text(script_file, script) && (picture.empty() || (!terminal.empty() && has_text(script, terminal)));
 }
 
+bool is_site_copy(const fs::path& file, std::string run) {
+  const fs::path script_file = file.parent_path() / comparison_file_name;
+  if (!is_plain_file(script_file)) return false;
+  const std::string script = read_file(script_file, largest_output);
+  return is_our_text(script_file, script) && has_text(script, copied_run_mark(std::move(run)));
+}
+
 [[noreturn]] void refuse_obstacle(const fs::path& obstacle, std::string_view what) {
   throw InputError(fmt::format("{} {}; move it away, or choose another folder", obstacle.string(), what));
 }
@@ -119,11 +127,19 @@ bool is_our_picture(const fs::path& file, std::string_view picture) {
 }  // namespace
 
 std::string sealed(const fs::path& file, std::string_view content) {
-  const bool is_script = file.extension() == ".gp";
-  if (!is_script && file.extension() != ".html" && file.filename() != "answers.md") return std::string(content);
-  const std::string seal = fmt::format("{} {}{:08x}{}\n", is_script ? "#" : "<!--", seal_words,
-                                       checksum(file.filename().string()) ^ checksum(content), is_script ? "" : " -->");
+  const fs::path kind = file.extension();
+  const bool is_markup = kind == ".html" || file.filename() == "answers.md";
+  if (!is_markup && kind != ".gp" && kind != ".js") return std::string(content);
+  const std::string_view comment = is_markup ? "<!--" : kind == ".gp" ? "#" : "//";
+  const std::string seal = fmt::format("{} {}{:08x}{}\n", comment, seal_words,
+                                       checksum(file.filename().string()) ^ checksum(content), is_markup ? " -->" : "");
   return std::string(content).insert(content.find('\n') + 1, seal);
+}
+
+std::string copied_run_mark(std::string run) {
+  std::erase(run, '\r');  // git may change the line endings
+  return fmt::format("// The run.json beside this file is a copy of the catalogue's. Its checksum: {:08x}",
+                     checksum(run));
 }
 
 std::string without_seal(std::string content) {
@@ -136,6 +152,7 @@ std::string without_seal(std::string content) {
 bool written_by_cacheprobe(const fs::path& file) {
   if (!is_plain_file(file) || fs::file_size(file) > largest_output.count) return false;
   std::string content = read_file(file, largest_output);
+  if (file.filename() == "run.json") return is_site_copy(file, std::move(content));
   const bool is_picture = file.extension() == ".svg" || file.extension() == ".png";
   return is_picture ? is_our_picture(file, content) : is_our_text(file, std::move(content));
 }

@@ -72,7 +72,8 @@ struct Plot {
   std::string subtitle{};
   std::string caption{};
   std::string warning{};
-  const Curve* curve = nullptr;  // if it shows just one
+  const Curve* curve = nullptr;   // if it shows just one, point for point
+  const Curve* source = nullptr;  // that curve, or the one that it sums up
   std::vector<Chart> charts{};
   double width = 720;
   std::size_t columns = 1;

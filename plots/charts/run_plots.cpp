@@ -1,11 +1,13 @@
 #include <algorithm>
 #include <utility>
 
+#include "experiments/declarations.hpp"
 #include "experiments/placement/persisting.hpp"
 #include "experiments/sizes/carveouts.hpp"
 #include "experiments/sizes/fills.hpp"
 #include "experiments/sizes/l2.hpp"
 #include "experiments/structure/l2_map.hpp"
+#include "experiments/structure/l2_partitions.hpp"
 #include "formats/summary/cache_levels.hpp"
 #include "plots/charts/charts.hpp"
 #include "plots/charts/key_suffix.hpp"
@@ -37,6 +39,7 @@ std::string subtitle(const Run& run) {
 // `source` is the curve behind the plot, if there is just one.
 Plot with_warning(Plot plot, const Run& run, const Curve* source = nullptr) {
   const ExperimentRecord* record = source == nullptr ? nullptr : run.find_experiment(source->experiment);
+  plot.source = source;
   Cautions marked;
   for (const Chart& chart : plot.charts) marked.add(chart.cautions);
   plot.warning = marked.legend();
@@ -51,7 +54,12 @@ Plot with_warning(Plot plot, const Run& run, const Curve* source = nullptr) {
   return plot;
 }
 
-// No line runs between SMs, and their differences are too small to see from zero.
+bool has_unrelated_points(const Curve& curve) {
+  return curve.x.name == sm_axis.name || curve.name == l2_partitions::by_address.name() ||
+         curve.name == l2_partitions::by_bit.name();
+}
+
+// No line runs between such points, and their differences can be too small to see from zero.
 void scatter(Chart& chart) {
   std::vector<double> values;
   for (const Trace& trace : chart.traces) {
@@ -73,10 +81,11 @@ void set_against_equality(Chart& chart) {
   chart.notes.push_back({.anchor = {(low + high) / 2, (low + high) / 2}, .lines = {"As much as was asked for"}});
 }
 
-Plot curve_plot(const Curve& curve, const Table& table) {
+Plot curve_plot(const Curve& stored, const Table& table) {
+  const Curve curve = as_declared(stored);
   Chart chart = curve_chart(curve);
   if (!chart.sideways && curve.name == l2_map::single_loads.name()) add_stems(chart);
-  if (!chart.sideways && curve.x.name == sm_axis.name) scatter(chart);
+  if (!chart.sideways && has_unrelated_points(curve)) scatter(chart);
   if (!chart.sideways && curve.name == persisting::grants.name()) set_against_equality(chart);
   if (!chart.sideways && curve.name == carveouts::by_carveout.name()) {
     mark_carveouts(chart, curve, table);
@@ -86,7 +95,7 @@ Plot curve_plot(const Curve& curve, const Table& table) {
   return {.name = curve.name,
           .title = curve.title.empty() ? curve.name : curve.title,
           .caption = curve.caption,
-          .curve = &curve,
+          .curve = &stored,
           .charts = {std::move(chart)}};
 }
 

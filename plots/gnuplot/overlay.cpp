@@ -7,6 +7,7 @@
 #include <system_error>
 #include <utility>
 
+#include "experiments/declarations.hpp"
 #include "plots/charts/charts.hpp"
 #include "plots/charts/layout.hpp"
 #include "plots/charts/plot_names.hpp"
@@ -116,7 +117,11 @@ Overlay::~Overlay() = default;
 
 void Overlay::add(const Run& run, std::string label) {
   for (const Curve& curve : run.curves) {
-    Stack& stack = spool_->stacks.try_emplace(curve.name, Stack{curve.title, curve.x, curve.y, {}}).first->second;
+    if (!spool_->stacks.contains(curve.name)) {
+      const Curve worded = experiments::as_declared(curve);
+      spool_->stacks.emplace(curve.name, Stack{worded.title, worded.x, worded.y, {}});
+    }
+    Stack& stack = spool_->stacks.at(curve.name);
     const bool comparable = stack.x.unit == curve.x.unit && stack.y.unit == curve.y.unit &&
                             stack.x.categories.empty() == curve.x.categories.empty();
     if (!comparable) continue;

@@ -2,9 +2,12 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <stdexcept>
+
 #include "plots/charts/lettering.hpp"
-#include "plots/pages/page_style.hpp"
-#include "wording/figures.hpp"
+#include "plots/charts/style.hpp"
+#include "plots/pages/assets.hpp"
 
 namespace cacheprobe::plots {
 
@@ -20,48 +23,55 @@ std::string html_text(std::string_view text) {
   return result;
 }
 
-std::string html_page(std::string_view title, std::string_view style, std::string_view body, std::string_view script) {
-  return fmt::format(R"(<!DOCTYPE html>
-<html lang="en">
-<head>
-<meta charset="utf-8">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<meta http-equiv="Content-Security-Policy"
-  content="default-src 'none'; img-src data:; style-src 'unsafe-inline'; script-src 'unsafe-inline'">
-<link rel="icon" href="data:,">
-<title>{}</title>
-<style>{}{}</style>
-</head>
-<body>
-<main>
-{}</main>
-<script>{}</script>
-</body>
-</html>
-)",
-                     html_text(title), page_style, style, body, script);
+std::string_view asset(std::string_view name) {
+  const std::span<const Asset> assets = page_assets();
+  const auto found = std::ranges::find(assets, name, &Asset::name);
+  if (found == assets.end()) throw std::logic_error(fmt::format("the program was built without {}", name));
+  return found->text;
 }
 
-Links::Links(const std::vector<Plot>& plots, const Table& table) : table_(&table) {
-  for (const Plot& plot : plots) {
-    if (plot.curve != nullptr) anchors_.emplace(plot.curve->name, plot.name);
+std::string filled(std::string_view asset_name, std::initializer_list<Slot> slots) {
+  std::string_view rest = asset(asset_name);
+  std::string html;
+  for (std::size_t open = rest.find('{'); open != std::string_view::npos; open = rest.find('{')) {
+    const std::string_view name = rest.substr(open + 1, rest.find('}', open) - open - 1);
+    const Slot* slot = std::ranges::find(slots, name, &Slot::name);
+    if (slot == slots.end()) throw std::logic_error(fmt::format("nothing fills {{{}}} in {}", name, asset_name));
+    html.append(rest.substr(0, open)).append(slot->html);
+    rest.remove_prefix(open + name.size() + 2);
   }
+  return html.append(rest);
 }
 
-std::string Links::link(std::string_view curve, std::string_view text, std::string_view hint) const {
-  const std::string title = hint.empty() ? "" : fmt::format(R"( title="{}")", html_text(hint));
-  if (const auto anchor = anchors_.find(curve); anchor != anchors_.end()) {
-    return fmt::format(R"(<a href="#plot-{}"{}>{}</a>)", anchor->second, title, html_text(text));
+std::string html_page(const Page& page) {
+  std::string styles;
+  for (const std::string_view name : page.styles)
+    styles += fmt::format("<style id=\"{}\">\n{}</style>\n", name, asset(name));
+  std::string scripts;
+  for (const std::string_view name : page.scripts) scripts += asset(name);
+  return filled("page.html", {{"title", html_text(page.title)},
+                              {"script_sources", page.loads_own_scripts ? " 'self'" : ""},
+                              {"styles", styles},
+                              {"body", page.body},
+                              {"markers", marker_definitions()},
+                              {"scripts", scripts}});
+}
+
+std::string list_html(const std::vector<std::string>& lines, std::string_view css_class) {
+  std::string items;
+  for (const std::string& line : lines) items += fmt::format("<li>{}</li>\n", html_text(line));
+  return items.empty() ? "" : fmt::format("<ul class=\"{}\">\n{}</ul>\n", css_class, items);
+}
+
+std::string marker_definitions() {
+  std::string paths;
+  for (const Style& style : palette) {
+    paths += fmt::format(
+        R"svg(<path id="m{}" d="{}" fill="{}" stroke="currentColor" transform="scale({:.1f})" data-dashes="{}"/>)svg",
+        style.colour.substr(1), style.marker.outline, style.marker.filled ? "currentColor" : "none",
+        style.marker.scale(), style.dashes);
   }
-  return hint.empty() ? html_text(text) : fmt::format("<span{}>{}</span>", title, html_text(text));
-}
-
-std::string Links::to_curve(std::string_view curve, std::string_view text) const { return link(curve, text, ""); }
-
-std::string Links::to_figure(std::string_view figure, std::string_view text) const {
-  const Figure* found = table_->find(figure);
-  if (found == nullptr) return html_text(text);
-  return link(found->curve, text, figure_note(*found));
+  return fmt::format(R"(<svg class="definitions" aria-hidden="true"><defs>{}</defs></svg>)", paths);
 }
 
 }  // namespace cacheprobe::plots

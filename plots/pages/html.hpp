@@ -1,46 +1,41 @@
 #pragma once
 
-#include <functional>
-#include <map>
+#include <initializer_list>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include "cacheprobe/table.hpp"
-#include "plots/charts/chart.hpp"
-
-// The parts of the report and of the site.
+// What the report and the site's index are built from.
 namespace cacheprobe::plots {
 
 // Inert both between tags and within a quoted attribute.
 std::string html_text(std::string_view text);
 
-// A whole page, which may fetch nothing. Only `title` is escaped here.
-std::string html_page(std::string_view title, std::string_view style, std::string_view body, std::string_view script);
+// The text of a file in plots/pages/assets/.
+std::string_view asset(std::string_view name);
 
-// Links text to the plots of a page.
-class Links {
- public:
-  Links(const std::vector<Plot>& plots, const Table& table);
-
-  // Both escape the text, and leave it unlinked if the page lacks the curve.
-  [[nodiscard]] std::string to_curve(std::string_view curve, std::string_view text) const;
-  [[nodiscard]] std::string to_figure(std::string_view figure, std::string_view text) const;
-
- private:
-  [[nodiscard]] std::string link(std::string_view curve, std::string_view text, std::string_view hint) const;
-
-  std::map<std::string, std::string, std::less<>> anchors_;
-  const Table* table_;
+struct Slot {
+  std::string_view name{};
+  std::string html{};
 };
 
-// A plot of one chart as inline SVG. Its text keeps its size at any width of the page.
-std::string figure_html(const Plot& plot);
-// What those figures share; once for a page.
-std::string marker_definitions();
+// An asset with each {name} in it replaced by that slot's HTML.
+std::string filled(std::string_view asset_name, std::initializer_list<Slot> slots);
 
-std::string diagram_html(const Table& table, const Links& links);
-std::string figures_html(const Table& table, const Links& links);
-std::string conditions_html(const Run& run);
+struct Page {
+  std::string title{};  // plain text
+  std::string body{};
+  std::vector<std::string_view> styles{};  // names of assets
+  std::vector<std::string_view> scripts{};
+  bool loads_own_scripts = false;  // otherwise it may fetch nothing at all
+};
+
+std::string html_page(const Page& page);
+
+// Nothing if there are no lines.
+std::string list_html(const std::vector<std::string>& lines, std::string_view css_class);
+
+// The markers of every chart's series; once for a page.
+std::string marker_definitions();
 
 }  // namespace cacheprobe::plots

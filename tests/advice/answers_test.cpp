@@ -92,7 +92,7 @@ TEST(Explain, AMissingFigureCostsOnlyItsStatementAndGivesItsReason) {
   EXPECT_FALSE(second.settled || second.headline);
   EXPECT_THAT(second.text, AllOf(StartsWith("This run cannot say whether to use annotated_ptr"),
                                  HasSubstr("unsupported (needs compute capability 8.0)"),
-                                 Not(HasSubstr("Move the table")), HasSubstr("They are 30 times as fast")));
+                                 Not(HasSubstr("Read a table")), HasSubstr("They are 30 times as fast")));
   EXPECT_THAT(second.table.rows, Contains(ElementsAre("128 KiB, annotated_ptr", "-", "3,000", "380")));
 }
 
@@ -108,7 +108,7 @@ TEST(Explain, AnUnresolvedSettingLeavesAGapInTheTable) {
   table.figures["l1.carveout_96KiB.capacity"] = Figure::unresolved("blurred");
   EXPECT_THAT(answer_to(5, table).table.rows, Contains(ElementsAre("4 MiB", "5 MiB", "4.5 MiB", "-", "4,500")));
   EXPECT_THAT(answer_to(9, table).table.rows, Contains(ElementsAre("96 KiB", "up to 95 KiB", "-")));
-  EXPECT_THAT(answer_to(9, table).text, HasSubstr("down to 88 KiB at one of 32 KiB"));
+  EXPECT_THAT(answer_to(9, table).text, HasSubstr("down to 88 KiB at a carve-out of 32 KiB"));
 }
 
 TEST(Explain, OverlappingIntervalsGiveNoWinner) {

@@ -55,7 +55,7 @@ TEST(Verdicts, OnOutgrowingConstantMemory) {
   expect_flips(
       2,
       {{{{"beyond_constant.two_banks.annotated_ptr.lookups", 9000}},
-        "read it with plain loads",
+        "with plain global loads",
         "through annotated_ptr, which is 1.5 times as fast"},
        {{{"beyond_constant.two_banks.annotated_ptr.lookups", 6100}},
         "annotated_ptr is 20% slower",
@@ -110,11 +110,12 @@ TEST(Verdicts, OnLdg) {
 
 TEST(Verdicts, OnOneUniformRead) {
   expect_flips(
-      7, {{{{"first_touch.constant.after_launch", 100}}, "Use a plain load", "Use constant memory"},
-          {{{"first_touch.constant.after_launch", 100}}, "starts each launch cold", "stays warm"},
-          {{{"constant_l1.latency", 40}}, "from read number 5", "does not put constant memory ahead"},
-          {{{"constant_l15.latency", 32}}, "but only while the constants in use fit in 2 KiB", "5 if the constants"},
-          {{{"lookups.1KiB.constant_uniform.distinct_1", 6000}}, "2 times slower than shared", "as fast as shared"}});
+      7,
+      {{{{"first_touch.constant.after_launch", 100}}, "Use a plain load", "Use constant memory"},
+       {{{"first_touch.constant.after_launch", 100}}, "starts each launch cold", "stays warm"},
+       {{{"constant_l1.latency", 40}}, "after 5 reads", "does not put constant memory ahead"},
+       {{{"constant_l15.latency", 32}}, "but only while the constants in use fit in 2 KiB", "5 reads if the constants"},
+       {{{"lookups.1KiB.constant_uniform.distinct_1", 6000}}, "2 times slower than shared", "as fast as shared"}});
 }
 
 TEST(Verdicts, OnEviction) {
@@ -132,7 +133,8 @@ TEST(Verdicts, OnEviction) {
 }
 
 TEST(Verdicts, OnL1BesideSharedMemory) {
-  expect_flips(9, {{{{"l1.carveout_96KiB.capacity", 122880}}, "down to 24 KiB at one of 96 KiB", "does not shrink"}});
+  expect_flips(
+      9, {{{{"l1.carveout_96KiB.capacity", 122880}}, "down to 24 KiB at a carve-out of 96 KiB", "does not shrink"}});
 }
 
 TEST(Verdicts, OnReadingDownAColumn) {

@@ -27,7 +27,7 @@ TEST_F(Replacing, TakesOverTheFirstReleasesOutput) {
               cacheprobe site --from new/catalogue --out new/site; cacheprobe site --from new/catalogue --out fresh/site
               for folder in report catalogue site; do diff -r fresh/$folder new/$folder >&2; done
               cacheprobe publish first; cacheprobe site --from data --out old/site)");
-  EXPECT_THAT(entries("old/site"), ElementsAre(".nojekyll", "example-a100", "index.html"));
+  EXPECT_THAT(entries("old/site"), ElementsAre(".nojekyll", "example-a100", "gpus.csv", "gpus.json", "index.html"));
   EXPECT_EQ(with_cards("sound", "cacheprobe probe --only shared --out old/report").status, 0);
 }
 
@@ -86,9 +86,10 @@ TEST_F(Replacing, ASiteDropsOnlyItsOwnReportsOfRemovedGpus) {
   succeeds(R"(for run in first second third; do cacheprobe publish $run; done; cacheprobe site --from data --out out
               cp -r out/third out/archive; echo mine >out/third/notes.txt; rm -r data/third data/example-a10
               cacheprobe site --from data --out out)");
-  EXPECT_THAT(entries("out"), ElementsAre(".nojekyll", "archive", "example-a100", "index.html", "third"));
+  EXPECT_THAT(entries("out"),
+              ElementsAre(".nojekyll", "archive", "example-a100", "gpus.csv", "gpus.json", "index.html", "third"));
   EXPECT_THAT(entries("out/third"), ElementsAre("notes.txt"));
-  EXPECT_THAT(entries("out/archive"), ElementsAre("report.html"));
+  EXPECT_THAT(entries("out/archive"), ElementsAre("compare.js", "report.html", "run.json"));
 }
 
 TEST_F(Replacing, GpusWithNoAsciiLettersGetAFolderEachAndKeepTheOneTheyHave) {

@@ -10,9 +10,13 @@ using Site = StoredRuns;
 TEST_F(Site, LinksEachGpuToTheReportOfItsRun) {
   succeeds("cacheprobe publish first; cacheprobe publish second; cacheprobe report second --out alone");
   EXPECT_EQ(succeeds("cacheprobe site --from data"), "results/site/index.html\n");
-  EXPECT_THAT(entries("results/site"), ElementsAre(".nojekyll", "example-a10", "example-a100", "index.html"));
-  EXPECT_THAT(read("results/site/index.html"), HasSubstr(R"(<a href="example-a10/report.html">Example A10</a>)"));
-  EXPECT_EQ(read("results/site/example-a10/report.html"), read("alone/report.html"));
+  EXPECT_THAT(entries("results/site"),
+              ElementsAre(".nojekyll", "example-a10", "example-a100", "gpus.csv", "gpus.json", "index.html"));
+  EXPECT_THAT(read("results/site/index.html"), HasSubstr(R"( href="example-a10/report.html">Example A10</a>)"));
+  EXPECT_EQ(read("results/site/example-a10/run.json"), read("data/example-a10/run.json"));
+  EXPECT_EQ(read("results/site/gpus.csv"), read("data/gpus.csv"));
+  EXPECT_THAT(read("results/site/example-a10/report.html"), HasSubstr(R"(href="../index.html")"));
+  EXPECT_THAT(read("alone/report.html"), testing::Not(HasSubstr("index.html")));
 }
 
 TEST_F(Site, RefusesAnEmptyCatalogueAndNamesADamagedRun) {

@@ -49,7 +49,8 @@ Files every_output() {
   Files files = catalogue_files({{"gpu", table}});
   files["run.json"] = run_json(run);
   files["report.html"] = report_page(run, table, answers);
-  files["index.html"] = site_index(std::vector<SiteEntry>{{"gpu", table}});
+  files["index.html"] = site_index({{"gpu", table}});
+  files["compare.js"] = comparison_script(run, table);
   files["header"] = render(table, Format::header);
   for (const std::string name : {"text", "json", "csv", "markdown"}) {
     const Format format = parse_format(name);

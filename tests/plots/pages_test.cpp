@@ -26,19 +26,19 @@ TEST(Report, HasItsPartsInOrder) {
   const std::string page = report_page(drawn.run, drawn.table, answers);
   std::size_t at = 0;
   for (const char* part :
-       {"1 warning<", R"(id="summary")", R"(id="hierarchy")", "How large?", "Not settled.", R"(id="plot-overview")",
-        "How to read l1.footprint.", "<code>l1.capacity</code>", "1500 MHz, measured", "the clock drifted"}) {
+       {"the clock drifted", R"(id="summary")", R"(id="hierarchy")", "How large?", R"(id="plot-overview")",
+        R"(id="figure-l1.capacity")", R"(id="downloads")", "1500 MHz, measured"}) {
     at = page.find(part, at);
     ASSERT_NE(at, std::string::npos) << part;
   }
 }
 
-TEST(Report, DrawsEveryCurveAndLinksEveryFigureToIt) {
+TEST(Report, DrawsEveryCurveAndListsEveryFigureOnce) {
   const DrawnRun drawn;
   const std::string page = report_page(drawn.run, drawn.table, {});
   for (const Curve& curve : drawn.run.curves) EXPECT_EQ(count(page, "<figure id=\"plot-" + curve.name + '"'), 1);
   for (const auto& [name, figure] : drawn.table.figures) {
-    EXPECT_THAT(page, HasSubstr(name + "</code></th><td><a href=\"#plot-" + figure.curve + '"'));
+    EXPECT_EQ(count(page, "id=\"figure-" + name + '"'), 1) << name;
   }
   EXPECT_THAT(page, AllOf(Not(HasSubstr("http:")), Not(HasSubstr("https:")), Not(HasSubstr("src="))));
 }
@@ -59,17 +59,17 @@ TEST(Report, OfARunWithNoCurveLinksToNone) {
 TEST(Pages, GiveADoubtedFigureItsMarkItsIntervalAndItsCaution) {
   DrawnRun drawn;
   drawn.table.figures["l1.capacity"].reason = "it drifted";
-  const std::vector<SiteEntry> gpus{{.folder = "gpu", .table = drawn.table}};
+  const TablesByGpu gpus{{"gpu", drawn.table}};
   const std::string report = report_page(drawn.run, drawn.table, {});
   for (const std::string& page : {report, site_index(gpus)}) {
     EXPECT_THAT(page, AllOf(HasSubstr(R"(title="96 KiB to 102 KiB; it drifted">~96 KiB<)"),
                             HasSubstr("Where marked ~, it drifted.")));
   }
-  EXPECT_THAT(report, HasSubstr("<td>96 KiB to 102 KiB; it drifted</td>"));
+  EXPECT_THAT(report, HasSubstr(">96 KiB to 102 KiB; it drifted<"));
 }
 
 TEST(Site, SaysThatAPartitionedL2sSizeAndLatencyDoNotGoTogether) {
-  const std::vector<SiteEntry> gpus{{.folder = "gpu", .table = DrawnRun().table}};
+  const TablesByGpu gpus{{"gpu", DrawnRun().table}};
   EXPECT_THAT(site_index(gpus), HasSubstr("its size is that of the whole, but its latency"));
 }
 
@@ -79,11 +79,11 @@ TEST(Pages, KeepHostileNamesAsText) {
                                      .text = hostile,
                                      .curves = {hostile},
                                      .table = {hostile, {hostile, hostile}, {{hostile, hostile}}}}};
-  const std::vector<SiteEntry> gpus{{.folder = hostile, .table = drawn.table}};
+  const TablesByGpu gpus{{hostile, drawn.table}};
   for (const std::string& page : {report_page(drawn.run, drawn.table, answers), site_index(gpus)}) {
     EXPECT_EQ(count(page, "<script"), 1);
     EXPECT_THAT(page, HasSubstr("&#60;script&#62;window.pwned"));
-    for (const char* raw : {"<img", "+1 \"", "'q'", "\xff", "&amp;", "href=\".."})
+    for (const char* raw : {"<img", "+1 \"", "'q'", "\xff", "; &amp;", "href=\".."})
       EXPECT_EQ(count(page, raw), 0) << raw;
   }
 }

@@ -14,6 +14,7 @@
 #include "experiments/throughput/bandwidth.hpp"
 #include "formats/summary/cache_levels.hpp"
 #include "plots/pages/html.hpp"
+#include "plots/pages/report/parts.hpp"
 #include "wording/figures.hpp"
 
 namespace cacheprobe::plots {
@@ -89,8 +90,8 @@ std::string diagram_html(const Table& table, const Links& links) {
 <div class="between"><div><i></i>{}<i></i></div><i></i></div>
 <div class="level">{}</div><i></i>
 <div class="level">{}</div>
-</div><figcaption>A load that misses goes down to the next level. Sizes are what each cache holds, which
-can be more than a kernel should plan on, and latencies are those of a hit.{} The driver gives shared memory {} an SM, and {} of DRAM.</figcaption></figure>
+</div><figcaption>A load that misses goes down to the next level. Each box gives what the cache holds, which can be more
+than a kernel should plan on, and the latency of a hit.{} The driver reports {} of shared memory per SM, and {} of DRAM.</figcaption></figure>
 )",
       device.sm_count(), sharing_clause(table, links), diagram.cache("constant", constant::l1),
       diagram.cache("data", l1::cache), diagram.cache("data", read_only::cache), diagram.cache("data", texture::cache),

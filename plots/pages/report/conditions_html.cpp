@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "plots/pages/html.hpp"
+#include "plots/pages/report/parts.hpp"
 #include "wording/figures.hpp"
 #include "wording/text.hpp"
 
@@ -35,48 +36,23 @@ std::string setting_rows(const Run& run) {
       {"cacheprobe", software.program_version}};
   std::string rows;
   for (const auto& [name, value] : settings)
-    rows += fmt::format("<tr><th>{}</th><td>{}</td></tr>\n", name, html_text(value));
+    rows += fmt::format("<tr><th scope=\"row\">{}</th><td>{}</td></tr>\n", name, html_text(value));
   return rows;
 }
 
 }  // namespace
-
-std::string figures_html(const Table& table, const Links& links) {
-  struct Group {
-    std::string rows{};
-    int count = 0;
-  };
-  std::map<std::string, Group> groups;
-  for (const auto& [name, figure] : table.figures) {
-    Group& group = groups[name.substr(0, name.find('.'))];
-    group.rows += fmt::format("<tr><th><code>{}</code></th><td>{}</td><td>{}</td></tr>\n", html_text(name),
-                              links.to_curve(figure.curve, figure_text(figure)), html_text(figure_note(figure)));
-    ++group.count;
-  }
-  std::string html;
-  for (const auto& [prefix, group] : groups) {
-    html +=
-        fmt::format("<details><summary><code>{}</code> ({})</summary><table class=\"figures\">\n{}</table></details>\n",
-                    html_text(prefix), group.count, group.rows);
-  }
-  return html;
-}
 
 std::string conditions_html(const Run& run) {
   std::string experiments;
   for (const ExperimentRecord& record : run.experiments) {
     std::string reasons = record.reason;
     add_reasons(reasons, record.caution);
-    experiments += fmt::format("<tr><th><code>{}</code></th><td>{}{}</td><td class=\"number\">{:.2f}</td></tr>\n",
-                               html_text(record.name), name_of(record.ending),
-                               reasons.empty() ? "" : ": " + html_text(reasons), record.seconds);
+    experiments +=
+        fmt::format("<tr><th scope=\"row\"><code>{}</code></th><td>{}{}</td><td class=\"number\">{:.2f}</td></tr>\n",
+                    html_text(record.name), name_of(record.ending), reasons.empty() ? "" : ": " + html_text(reasons),
+                    record.seconds);
   }
-  return fmt::format(R"(<table class="settings">
-{}</table>
-<table class="settings"><thead><tr><th>Experiment</th><th>Ending</th><th class="number">Seconds</th></tr></thead>
-{}</table>
-)",
-                     setting_rows(run), experiments);
+  return filled("conditions.html", {{"settings", setting_rows(run)}, {"experiments", experiments}});
 }
 
 }  // namespace cacheprobe::plots

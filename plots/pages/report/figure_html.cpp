@@ -3,9 +3,11 @@
 #include <array>
 #include <cmath>
 
+#include "cacheprobe/formats.hpp"
 #include "plots/charts/layout.hpp"
 #include "plots/charts/lettering.hpp"
 #include "plots/pages/html.hpp"
+#include "plots/pages/report/parts.hpp"
 #include "wording/text.hpp"
 
 namespace cacheprobe::plots {
@@ -38,8 +40,9 @@ std::string text(Spot middle, double shift, const std::vector<std::string>& line
   return svg;
 }
 
+// Every colour is a `color` attribute, which chart.css replaces in the dark theme.
 std::string stroke(const Style& style) {
-  return fmt::format(R"(stroke="{}"{})", style.colour,
+  return fmt::format(R"(stroke="currentColor"{})",
                      style.dashes.empty() ? "" : fmt::format(R"( stroke-dasharray="{}")", style.dashes));
 }
 
@@ -50,21 +53,21 @@ std::string marker(const Style& style, Spot at) {
 
 std::string rule_svg(const Chart& chart, const Rule& rule) {
   return line(place(chart, rule.from), place(chart, rule.to),
-              fmt::format(R"(stroke="{}" stroke-width="{}"{}{})", rule.colour, rule.width,
+              fmt::format(R"(color="{}" stroke="currentColor" stroke-width="{}"{}{})", rule.colour, rule.width,
                           rule.dashed ? R"( stroke-dasharray="5,4")" : "", rule.faint ? R"( opacity=".28")" : ""));
 }
 
 std::string patch_svg(const Chart& chart, const Patch& patch) {
   const Spot a = place(chart, {patch.x.low, patch.y.low});
   const Spot b = place(chart, {patch.x.high, patch.y.high});
-  std::string box = fmt::format(R"(<rect x="{}" y="{:.1f}" width="{}" height="{:.1f}" fill="{}"/>)", percent(a.x),
+  std::string box = fmt::format(R"(<rect x="{}" y="{:.1f}" width="{}" height="{:.1f}" color="{}"/>)", percent(a.x),
                                 std::min(a.y, b.y), percent(std::abs(b.x - a.x)), std::abs(b.y - a.y), patch.colour);
   if (patch.text.empty()) return box;
-  return box +
-         text({(a.x + b.x) / 2, (a.y + b.y) / 2}, 0, {patch.text}, fmt::format(R"( fill="{}")", patch.text_colour));
+  return box + text({(a.x + b.x) / 2, (a.y + b.y) / 2}, 0, {patch.text},
+                    fmt::format(R"( style="fill:{}")", patch.text_colour));
 }
 
-// What the pointer shows: "241 KiB: 33.1 cycles (33 cycles to 33.4 cycles)".
+// What the pointer or the keyboard shows: "241 KiB: 33.1 cycles (33 cycles to 33.4 cycles)".
 std::string reading(const Chart& chart, const Dot& dot) {
   const Scale& measured = chart.sideways ? chart.x : chart.y;
   const std::string low = measured.describe(dot.spread.low);
@@ -82,7 +85,7 @@ std::string trace_svg(const Chart& chart, const Trace& trace) {
     points += fmt::format("{:.0f},{} ", units_across * at.x, number_text(at.y, 1));
     readings += html_text(reading(chart, dot)) + '\n';
   }
-  return fmt::format(R"(<polyline {} points="{}" data-label="{}" data-readings="{}"/>)",
+  return fmt::format(R"(<polyline color="{}" {} points="{}" data-label="{}" data-readings="{}"/>)", trace.style.colour,
                      chart.joined ? stroke(trace.style) : "", points, html_text(trace.label), readings);
 }
 
@@ -95,7 +98,9 @@ std::string data_svg(const Chart& chart, double width) {
   svg += "</svg>";
   for (const Trace& trace : chart.traces) {
     for (const Rule& rule : whiskers(chart, trace, width)) svg += rule_svg(chart, rule);
+    svg += fmt::format(R"(<g color="{}">)", trace.style.colour);
     for (const Spot spot : marked_spots(chart, trace, width)) svg += marker(trace.style, place(chart, spot));
+    svg += "</g>";
   }
   return svg;
 }
@@ -138,26 +143,17 @@ std::string notes_svg(const Chart& chart, double width) {
 std::string legend_html(const Plot& plot) {
   std::string items;
   for (const Trace* entry : legend(plot)) {
-    items += fmt::format(R"(<li><svg width="28" height="12">{}{}</svg>{}</li>)",
-                         plot.charts.front().joined ? line({0, 6}, {1, 6}, stroke(entry->style)) : "",
-                         marker(entry->style, {0.5, 6}), html_text(entry->label));
+    items +=
+        fmt::format(R"(<li><svg width="28" height="12" color="{}" aria-hidden="true">{}{}</svg>{}</li>)",
+                    entry->style.colour, plot.charts.front().joined ? line({0, 6}, {1, 6}, stroke(entry->style)) : "",
+                    marker(entry->style, {0.5, 6}), html_text(entry->label));
   }
   return items.empty() ? "" : fmt::format(R"(<ul class="legend">{}</ul>)", items);
 }
 
 }  // namespace
 
-std::string marker_definitions() {
-  std::string paths;
-  for (const Style& style : palette) {
-    paths += fmt::format(R"svg(<path id="m{}" d="{}" fill="{}" stroke="{}" transform="scale({:.1f})"/>)svg",
-                         style.colour.substr(1), style.marker.outline, style.marker.filled ? style.colour : "none",
-                         style.colour, style.marker.scale());
-  }
-  return fmt::format(R"(<svg class="definitions" aria-hidden="true"><defs>{}</defs></svg>)", paths);
-}
-
-std::string figure_html(const Plot& plot) {
+std::string figure_html(const Plot& plot, int heading_level) {
   const Chart& chart = plot.charts.front();
   const std::vector<Tick> up = ticks(chart.y, Direction::up, chart.height);
   const double margins = room_for(up) + right_margin;
@@ -168,22 +164,24 @@ std::string figure_html(const Plot& plot) {
     behind += fmt::format(R"(<g class="w{}">{}</g>)", index, x_axis(chart, width));
     if (!chart.notes.empty()) before += fmt::format(R"(<g class="w{}">{}</g>)", index, notes_svg(chart, width));
   }
-  return fmt::format(R"(<figure id="plot-{0}">
-<h3>{1}{2}</h3>{13}
-<div class="y-title">{3}</div>
-<div style="margin:0 {4}px 0 {5}px">
-<svg class="chart" width="100%" height="{6}" role="img" aria-label="{1}">{7}{8}{9}</svg>
-<div class="x-title">{10}</div>
-</div>
-{11}<figcaption>{12}</figcaption>
-</figure>
-)",
-                     plot.name, html_text(plot.title),
-                     plot.curve == nullptr ? "" : " <code>" + html_text(plot.curve->name) + "</code>",
-                     html_text(chart.y.title()), right_margin, room_for(up), chart.height, behind,
-                     data_svg(chart, figure_widths.at(1) - margins), before, html_text(chart.x.title()),
-                     legend_html(plot), html_text(plot.caption),
-                     plot.warning.empty() ? "" : fmt::format(R"(<p class="warning">{}</p>)", html_text(plot.warning)));
+  return filled(
+      "figure.html",
+      {{"name", plot.name},
+       {"level", std::to_string(heading_level)},
+       {"title", html_text(plot.title)},
+       {"curve", plot.curve == nullptr ? "" : "<code>" + html_text(plot.curve->name) + "</code>"},
+       {"warning", plot.warning.empty() ? "" : fmt::format(R"(<p class="warning">{}</p>)", html_text(plot.warning))},
+       {"x_title", html_text(chart.x.title())},
+       {"y_title", html_text(chart.y.title())},
+       {"left", number_text(room_for(up))},
+       {"right", number_text(right_margin)},
+       {"height", number_text(chart.height)},
+       {"sideways", chart.sideways ? " data-sideways" : ""},
+       {"drawing", behind + data_svg(chart, figure_widths.at(1) - margins) + before},
+       {"legend", legend_html(plot)},
+       {"caption", html_text(plot.caption)},
+       {"csv",
+        plot.curve == nullptr ? "" : download_link("Points as CSV", plot.name + ".csv", curve_csv(*plot.curve))}});
 }
 
 }  // namespace cacheprobe::plots

@@ -1,0 +1,30 @@
+// Builds elements. Text only ever becomes a text node, so nothing from a run is read as markup.
+
+function withContents(element, attributes, children) {
+  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
+  element.append(...children);
+  return element;
+}
+
+function html(tag, attributes = {}, ...children) {
+  return withContents(document.createElement(tag), attributes, children);
+}
+
+function svg(tag, attributes = {}, ...children) {
+  const namespace = document.querySelector(".definitions").namespaceURI;
+  return withContents(document.createElementNS(namespace, tag), attributes, children);
+}
+
+// "241.9 KiB", as the program writes it.
+function sizeText(bytes) {
+  const units = ["B", "KiB", "MiB", "GiB", "TiB"];
+  let unit = 0;
+  for (; bytes >= 1024 && unit + 1 < units.length; ++unit) bytes /= 1024;
+  return `${Number(bytes.toFixed(bytes >= 100 ? 1 : 2))} ${units[unit]}`;
+}
+
+// Whether the text holds every word of the query, in any order and any case.
+function matches(text, query) {
+  const lower = text.toLowerCase();
+  return query.toLowerCase().split(/\s+/).every(word => lower.includes(word));
+}

@@ -1,0 +1,103 @@
+#include <utility>
+
+#include "experiments/declarations.hpp"
+#include "formats/text/json.hpp"
+#include "plots/charts/charts.hpp"
+#include "plots/charts/lettering.hpp"
+#include "plots/pages/outline.hpp"
+#include "plots/pages/pages.hpp"
+#include "plots/pages/site/latency_units.hpp"
+#include "wording/figures.hpp"
+
+namespace cacheprobe {
+namespace {
+
+// Only a measured amount has a value here: the ratio of two bounds, flags or masks means nothing.
+Json compared_value(const Figure& figure, Unit unit, std::string_view suffix = "") {
+  Json::Members members{{"text", figure_text(figure) + std::string(figure.has_value() ? suffix : "")},
+                        {"note", figure_note(figure)}};
+  if (figure.status == Status::measured && unit != Unit::count && unit != Unit::mask) {
+    members.insert(members.end(),
+                   {{"value", figure.value}, {"low", figure.interval.low}, {"high", figure.interval.high}});
+  }
+  if (has_warning(figure)) members.emplace_back("caution", figure.reason);
+  return Json::object(members);
+}
+
+Json compared_figure(const std::string& name, std::string_view meaning, const Table& table) {
+  const Figure& figure = *table.find(name);
+  Json::Members members{{"name", name}, {"meaning", meaning}, {"stored", compared_value(figure, figure.unit)}};
+  if (const std::optional<Figure> time = plots::in_nanoseconds(table, name))
+    members.emplace_back("ns", compared_value(*time, figure.unit, " ns"));
+  return Json::object(members);
+}
+
+Json compared_axis(const Axis& axis) {
+  return Json::object({{"name", plots::capitalised(axis.name)},
+                       {"unit", name_of(axis.unit)},
+                       {"logarithmic", axis.logarithmic},
+                       {"categories", Json::list({axis.categories.begin(), axis.categories.end()})}});
+}
+
+Json compared_series(const Series& series) {
+  std::vector<Json> xs;
+  std::vector<Json> ys;
+  for (const Point& point : series.points) {
+    xs.emplace_back(point.x);
+    ys.emplace_back(median(point));
+  }
+  return Json::object({{"label", series.label}, {"x", Json::list(xs)}, {"y", Json::list(ys)}});
+}
+
+Json compared_curve(const plots::Plot& plot, const Run& run) {
+  const Curve curve = experiments::as_declared(*plot.curve);
+  const ExperimentRecord* record = run.find_experiment(curve.experiment);
+  const bool own_clock = record != nullptr && record->sm_clock_mhz > 0;
+  std::vector<Json> series;
+  series.reserve(curve.series.size());
+  for (const Series& one : curve.series) series.push_back(compared_series(one));
+  return Json::object({{"name", curve.name},
+                       {"title", plot.title},
+                       {"caption", plot.caption},
+                       {"warning", plot.warning},
+                       {"joined", plot.charts.front().joined},
+                       {"clock_mhz", own_clock ? record->sm_clock_mhz : run.conditions.sm_clock_mhz},
+                       {"x", compared_axis(curve.x)},
+                       {"y", compared_axis(curve.y)},
+                       {"series", Json::list(series)}});
+}
+
+Json compared_section(const plots::Section& section, const Run& run, const Table& table) {
+  std::vector<Json> figures;
+  std::vector<Json> curves;
+  for (const plots::Exhibit& exhibit : section.exhibits) {
+    for (const plots::FigureGroup& group : exhibit.figures) {
+      for (const std::string& name : group.names) figures.push_back(compared_figure(name, group.meaning, table));
+    }
+    for (const plots::Plot* plot : exhibit.plots) {
+      if (plot->curve != nullptr) curves.push_back(compared_curve(*plot, run));
+    }
+  }
+  return Json::object({{"name", section.name},
+                       {"title", section.title},
+                       {"figures", Json::list(figures)},
+                       {"curves", Json::list(curves)}});
+}
+
+}  // namespace
+
+std::string comparison_script(const Run& run, const Table& table) {
+  const std::vector<plots::Plot> all = plots::run_plots(run, table);
+  std::vector<Json> chapters;
+  for (const plots::Chapter& chapter : plots::outline_of(all, table)) {
+    std::vector<Json> sections;
+    sections.reserve(chapter.sections.size());
+    for (const plots::Section& section : chapter.sections) sections.push_back(compared_section(section, run, table));
+    chapters.push_back(
+        Json::object({{"name", chapter.name}, {"title", chapter.title}, {"sections", Json::list(sections)}}));
+  }
+  return "// One GPU's figures and curves, for the comparison in ../index.html.\ndocument.currentScript.chapters = " +
+         Json::list(chapters).text() + ";\n";
+}
+
+}  // namespace cacheprobe

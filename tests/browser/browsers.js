@@ -1,0 +1,128 @@
+// Starts the system's Chromium and Firefox, and holds what the tests of both pages need.
+
+const assert = require("node:assert/strict");
+const {execFileSync} = require("node:child_process");
+const fs = require("node:fs");
+const path = require("node:path");
+const {pathToFileURL} = require("node:url");
+const axe = require("axe-core");
+const puppeteer = require("puppeteer-core");
+
+const screens = {
+  small: {width: 360, height: 740},
+  phone: {width: 390, height: 844},
+  tablet: {width: 700, height: 1000},
+  desktop: {width: 1280, height: 800},
+};
+
+const onPath = name => execFileSync("sh", ["-c", `command -v ${name}`], {encoding: "utf8"}).trim();
+
+function launch(name, theme = "light") {
+  const scheme = theme === "dark" ? 0 : 1;  // both browsers number them so
+  if (name === "firefox") {
+    return puppeteer.launch({browser: "firefox", executablePath: onPath("firefox-esr"),
+                             extraPrefsFirefox: {"layout.css.prefers-color-scheme.content-override": scheme}});
+  }
+  const asRoot = process.getuid() === 0 ? ["--no-sandbox"] : [];  // Chromium refuses root without it
+  return puppeteer.launch({executablePath: onPath("chromium"), pipe: true,
+                           args: ["--disable-gpu", `--blink-settings=preferredColorScheme=${scheme}`, ...asRoot]});
+}
+
+class Tab {
+  static async in(browser, name) {
+    const tab = Object.assign(new Tab(), {page: await browser.newPage(), name, faults: []});
+    // A script's error lands here, and so does a fetch that the page's policy refuses.
+    tab.page.on("pageerror", error => tab.faults.push(error.message));
+    tab.page.on("console", message => message.type() === "error" && tab.faults.push(message.text()));
+    return tab;
+  }
+
+  async open(file, screen = "desktop", rest = "") {
+    await this.page.goto("about:blank");
+    await this.resize(screen);
+    await this.page.goto(pathToFileURL(file) + rest);
+    this.file = file;
+  }
+
+  async resize(screen) {
+    await this.page.setViewport(screens[screen]);
+    await this.settle();
+  }
+
+  // Waits for what a page draws in answer to a change of size.
+  settle() {
+    return this.page.evaluate(async () => {
+      for (let frame = 0; frame < 3; ++frame) await new Promise(requestAnimationFrame);
+    });
+  }
+
+  // Of the elements that are displayed.
+  texts(selector) {
+    return this.page.$$eval(selector, all => all.filter(one => one.checkVisibility()).map(one => one.innerText.trim()));
+  }
+
+  async text(selector) {
+    return (await this.texts(selector)).join("\n");
+  }
+
+  async type(selector, text) {
+    await this.page.$eval(selector, field => field.select());
+    await this.page.type(selector, text);
+  }
+
+  async unfold() {
+    await this.page.$$eval("details", all => all.forEach(part => part.open = true));
+    await this.settle();
+    await this.settle();
+  }
+
+  // The bytes that a link with a data: address saves.
+  async download(selector) {
+    const address = await this.page.$eval(selector, link => link.href);
+    return Buffer.from(await (await fetch(address)).arrayBuffer());
+  }
+
+  screenshot(label) {
+    const name = `${path.basename(this.file, ".html")}-${this.name}-${label}.png`;
+    return this.page.screenshot({path: path.join(path.dirname(this.file), name)});
+  }
+
+  async print() {
+    fs.writeFileSync(this.file.replace(/\.html$/, `-${this.name}.pdf`), await this.page.pdf({margin: {top: 36, bottom: 36, left: 36, right: 36}}));
+  }
+
+  // Nothing may scroll sideways, no cell may spill, and no label of a chart may lie on another or leave the page.
+  async assertFits() {
+    assert.deepEqual(await this.page.evaluate(() => {
+      const width = document.documentElement.clientWidth;
+      const faults = document.documentElement.scrollWidth > width ? ["the page scrolls sideways"] : [];
+      for (const cell of document.querySelectorAll("td, th")) {
+        if (cell.scrollWidth > cell.clientWidth + 1 || cell.getBoundingClientRect().right > width) faults.push(`cut off: ${cell.textContent}`);
+      }
+      // Firefox's bounding rectangle would include the halo round the letters.
+      const lettersOf = text => {
+        const [{x, y, width, height}, {e, f}] = [text.getBBox(), text.getScreenCTM()];
+        return new DOMRect(x + e, y + f, width, height);
+      };
+      for (const chart of document.querySelectorAll(".chart")) {
+        const labels = Array.from(chart.querySelectorAll("text")).filter(text => text.getBoundingClientRect().width > 0)
+          .map(text => [text.textContent, lettersOf(text)]);
+        labels.forEach(([text, a], index) => {
+          const clash = ([, b]) => a.left + 1 < b.right && b.left + 1 < a.right && a.top + 2 < b.bottom && b.top + 2 < a.bottom;
+          if (a.left < 0 || a.right > width || labels.slice(0, index).some(clash)) faults.push(`${chart.getAttribute("aria-label")}: ${text}`);
+        });
+      }
+      return faults.slice(0, 10);
+    }), []);
+  }
+
+  async assertAccessible() {
+    await this.page.evaluate(axe.source);
+    assert.deepEqual(await this.page.evaluate(async () => {
+      const {violations} = await window.axe.run({exclude: [".chart *"]}, {resultTypes: ["violations"], preload: false});
+      return violations.map(({id, impact, nodes}) => `${impact} ${id}, ${nodes.length} times: ${nodes[0].html.slice(0, 200)}`);
+    }), []);
+  }
+}
+
+module.exports = {Tab, launch, screens};

@@ -1,0 +1,57 @@
+#include "experiments/declarations.hpp"
+
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+
+#include "cacheprobe/analysis.hpp"
+#include "experiments/registry.hpp"
+#include "experiments/sizes/carveouts.hpp"
+#include "experiments/sizes/l1.hpp"
+#include "experiments/sizes/nominal.hpp"
+#include "experiments/throughput/divergence.hpp"
+#include "experiments/topics.hpp"
+
+namespace cacheprobe::experiments {
+namespace {
+
+Curve in_old_words(Curve curve) {
+  curve.title = curve.caption = curve.x.name = curve.y.name = "old words";
+  return curve;
+}
+
+TEST(Declarations, GiveAStoredCurveTodaysWords) {
+  for (const CurveKey& key : {l1::footprint, l1::cache.line_curve(), divergence::throughput(divergence::column)})
+    EXPECT_EQ(as_declared(in_old_words(key.with())), key.with()) << key.name();
+}
+
+TEST(Declarations, LeaveACurveWithAnotherNameOrUnitItsOwnWords) {
+  Curve renamed = in_old_words(l1::footprint.with());
+  Curve in_other_units = renamed;
+  renamed.name = "lookups.future";
+  in_other_units.y.unit = Unit::share;
+  EXPECT_EQ(as_declared(renamed), renamed);
+  EXPECT_EQ(as_declared(in_other_units), in_other_units);
+}
+
+TEST(Declarations, KnowEveryFigureOfATable) {
+  const Table table = analyse({.device = {.compute_major = 9, .carveouts = {0_B, 100_KiB}}});
+  ASSERT_FALSE(table.figures.empty());
+  for (const auto& [name, figure] : table.figures) EXPECT_NE(figure_declaration(name), nullptr) << name;
+  EXPECT_EQ(figure_declaration(carveouts::l1_capacity(100_KiB).name())->meaning, carveouts::l1_capacity.all.meaning);
+  EXPECT_EQ(figure_declaration(l1::cache.latency().name())->experiment, &l1::experiment);
+  EXPECT_EQ(figure_declaration(nominal::memory.name())->experiment, nullptr);
+  EXPECT_EQ(figure_declaration("future.latency"), nullptr);
+}
+
+TEST(Topics, HoldEachExperimentOnceUnderItsFolder) {
+  std::vector<const Experiment*> held;
+  for (const Topic& topic : topics()) {
+    held.insert(held.end(), topic.experiments.begin(), topic.experiments.end());
+    EXPECT_EQ(std::ranges::count(topic.experiments, &l1::experiment), topic.folder == "sizes" ? 1 : 0);
+    EXPECT_EQ(std::ranges::count(topic.experiments, &divergence::experiment), topic.folder == "throughput" ? 1 : 0);
+  }
+  EXPECT_THAT(held, testing::UnorderedElementsAreArray(registry().begin(), registry().end()));
+}
+
+}  // namespace
+}  // namespace cacheprobe::experiments
