@@ -139,6 +139,20 @@ void measure(MeasureContext& context) {
   sweep_sms(context, chase);
 }
 
+// A short far plateau has too few points to show its own noise, which can then pass for the start of its edge. The long
+// near plateau shows how much there is.
+bool rises_clear_of_noise(const std::vector<Point>& points, const Level& near, double plateau, double onset) {
+  constexpr double well_past = 1.15;
+  constexpr double deviations = 3;
+  double squares = 0;
+  double count = 0;
+  for (std::size_t i = 1; i < points.size() && points[i].x <= near.span.high; ++i, ++count)
+    squares += std::pow(median(points[i]) / median(points[i - 1]) - 1, 2);
+  const double noise = std::sqrt(squares / std::max(1.0, 2 * count));
+  const auto past = std::ranges::lower_bound(points, well_past * onset, {}, &Point::x);
+  return past == points.end() || median(*past) > (1 + deviations * noise) * plateau;
+}
+
 // The level whose edge leads to DRAM.
 Level whole_l2(const Curves& curves) {
   // A near partition ends at about half the nominal size. A lone edge so early may hide a second.
@@ -151,6 +165,9 @@ Level whole_l2(const Curves& curves) {
   if (last.edge && !found.far && (last.edge->half_miss < whole * nominal || last.edge->onset < whole_onset * nominal)) {
     throw Unknown{"the only edge lies far below the nominal size, and may be one partition's"};
   }
+  if (last.edge && found.far &&
+      !rises_clear_of_noise(points_of(curves.curve(footprint)), found.near, last.latency, last.edge->onset))
+    throw Unknown{"noise hides where the far plateau ends"};
   return curves.clear_of_tlb(footprint, last);
 }
 

@@ -107,6 +107,10 @@ Levels levels_of(const InferContext& context, const Curve& curve) {
 }
 
 Figure reach_of(const TlbLevel& level) {
+  // With more noise than this, the fit may put the bend between the wrong two spans, which its interval does not show.
+  constexpr double widest_interval = 1.18;
+  if (level.reach_interval.high > widest_interval * level.reach_interval.low)
+    throw Unknown{"the miss penalty is too small beside the noise to show where misses begin"};
   return estimate(std::round(level.reach),
                   {std::floor(level.reach_interval.low), std::ceil(level.reach_interval.high)});
 }

@@ -42,6 +42,14 @@ TEST(HardModels, AFarPlateauLessThanAQuarterFasterThanDramIsFound) {
               close_to(ground_truth(model).at("l2.capacity")));
 }
 
+TEST(HardModels, NoiseIsNotTakenForAnEdgeOrABend) {
+  for (const auto& [seed, name] :
+       {std::pair{500246U, "l2.capacity"}, {500029U, "tlb_l1.reach"}, {500411U, "tlb_l1.reach"}}) {
+    const Table table = analyse(scored_run(random_shape(seed)));
+    EXPECT_THAT(table.figures.at(name).reason, testing::HasSubstr("noise")) << seed;
+  }
+}
+
 TEST(HardModels, AHashWhoseCollisionsAddUpToTheCapacityGivesWaysButNoSets) {
   const GpuModel model = random_shape(100313);
   const Table table = analyse(scored_run(model));
