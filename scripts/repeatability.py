@@ -34,6 +34,9 @@ def probe(program: str, folder: Path, shuffled: bool) -> dict[str, Figure]:
 
 
 def kind_of(name: str, figure: Figure) -> str:
+    # These follow the host's load and which socket holds the memory, so they are shown but have no limit.
+    if name.startswith("host."):
+        return "host memory"
     if name.endswith(GEOMETRY):
         return "lines, sectors, ways and sets"
     # A difference of two latencies has the noise of both.

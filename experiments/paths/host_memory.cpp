@@ -33,6 +33,10 @@ Figure uncached_latency(const InferContext& context, const Curve& curve) {
   Figure found = typical_across(points_of(curve));
   if (found.value < like_dram * context.figure(l2::dram_latency).value)
     throw Unknown{"the loads were faster than the GPU's own DRAM, so a cache served them"};
+  // Each run gets other pages of the host's memory, and shares the bus with whatever else the machine is doing.
+  constexpr double between_runs = 0.05;
+  found.interval = {std::min(found.interval.low, (1 - between_runs) * found.value),
+                    std::max(found.interval.high, (1 + between_runs) * found.value)};
   return found;
 }
 
