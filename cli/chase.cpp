@@ -55,6 +55,9 @@ Path chased_path(std::string name) {
   throw InputError{"--path must be " + chased_path_names()};
 }
 
+// No wider than a line on any card so far.
+Bytes usual_stride(Path path) { return lies_in_global_memory(path) ? 128_B : 64_B; }
+
 custom_chase::Parameters chase_parameters(const ChaseArguments& arguments) {
   const std::size_t colon = arguments.footprint.find(':');
   if (colon == std::string::npos)
@@ -62,19 +65,24 @@ custom_chase::Parameters chase_parameters(const ChaseArguments& arguments) {
   custom_chase::Parameters parameters{.path = chased_path(arguments.path),
                                       .smallest = size_of("--footprint", arguments.footprint.substr(0, colon)),
                                       .largest = size_of("--footprint", arguments.footprint.substr(colon + 1))};
-  const Bytes usual_stride = lies_in_global_memory(parameters.path) ? 128_B : 64_B;
-  parameters.stride = arguments.stride.empty() ? usual_stride : size_of("--stride", arguments.stride);
+  parameters.stride = arguments.stride.empty() ? usual_stride(parameters.path) : size_of("--stride", arguments.stride);
   if (!arguments.carveout.empty()) parameters.carveout = size_of("--carveout", arguments.carveout);
   custom_chase::check(parameters);
   return parameters;
 }
 
-void print_chase(const Run& run, const std::vector<Level>& levels, Format format) {
+void print_chase(const custom_chase::Parameters& parameters, const Run& run, const std::vector<Level>& levels,
+                 Format format) {
   const Curve& curve = run.curves.front();
   Grid points{.name = "points", .columns = {{"footprint"}, {"latency"}}};
   for (const Point& point : curve.series.front().points) points.rows.push_back({{point.x}, {median(point)}});
   std::vector<std::string> doubts = fit_warnings(curve.series.front().points, levels);
   doubts.insert(doubts.end(), run.conditions.warnings.begin(), run.conditions.warnings.end());
+  if (parameters.stride > usual_stride(parameters.path) && levels.size() > 1) {
+    doubts.emplace_back(
+        "a stride wider than a line skips lines, so each capacity here is a footprint, and can be several "
+        "times what the cache holds");
+  }
   Grid warnings{.name = "warnings", .columns = {{"warning"}}};
   for (const std::string& doubt : doubts) {
     tell("Warning: " + doubt);
@@ -101,7 +109,7 @@ int chase(const ChaseArguments& arguments) {
     throw std::runtime_error{"the sweep gave no curve: " + record.reason};
 
   const FittedCurve fit{run.curves.front(), find_levels(run.curves.front().series.front().points)};
-  print_chase(run, fit.levels, format);
+  print_chase(parameters, run, fit.levels, format);
   const std::filesystem::path folder =
       arguments.out.empty() ? new_results_folder(gpu->device()) : std::filesystem::path{arguments.out};
   {
@@ -130,7 +138,8 @@ Command chase_command() {
                   {"--device", "N", "Which GPU (default 0)", &arguments->device},
                   {"--out", "DIR", "Where to write (default: a new folder under results/)", &arguments->out},
                   format_option(arguments->format)},
-      .run = [arguments] { return chase(*arguments); }};
+      .run = [arguments] { return chase(*arguments); },
+      .refuses_empty_values = true};
 }
 
 }  // namespace cacheprobe::cli

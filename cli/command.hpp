@@ -21,7 +21,8 @@ struct Command {
   std::string summary{};
   std::string example{};
   std::vector<Option> options{};
-  std::function<int()> run{};  // owns the options' targets, and returns the exit status
+  std::function<int()> run{};         // owns the options' targets, and returns the exit status
+  bool refuses_empty_values = false;  // an unset shell variable gives one; released commands take it for the default
 };
 
 // In the order that --help shows them.

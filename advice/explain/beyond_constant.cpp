@@ -17,11 +17,11 @@ std::string outgrown_advice(Evidence& evidence) {
   const std::string size = size_text(2 * evidence.device().constant_bank);
   if (compare(annotated, plain) > 0) {
     return fmt::format(
-        "Read a table that has outgrown constant memory through annotated_ptr, which is {} on a {} table.",
+        "For a table that is too large for constant memory, use annotated_ptr, which is {} on a {} table.",
         speed_against(annotated, plain, "plain loads"), size);
   }
   return fmt::format(
-      "Read a table that has outgrown constant memory with plain global loads: on a {} table, annotated_ptr is {}.",
+      "Use plain global loads for a table that is too large for constant memory: on a {} table, annotated_ptr is {}.",
       size, compare(annotated, plain) == 0 ? "no faster" : speed(annotated, plain));
 }
 
@@ -78,10 +78,10 @@ AnswerTable beyond_constant_table(Evidence& evidence) {
   add(outgrown, Placement::persisting, ", access-policy window");
   add(full_bank, Placement::global, ", plain loads");
   add(full_bank, Placement::annotated, ", annotated_ptr");
-  add(full_bank, Placement::constant, ", constant, not known uniform");
+  add(full_bank, Placement::constant, ", constant, per-thread index");
   add_uniform(broadcast(large_table, Placement::constant_uniform), ", constant, uniform, at random");
-  add_uniform(in_short_runs().constant, ", constant, uniform, in runs");
-  add_uniform(in_short_runs().plain, ", plain loads, in runs");
+  add_uniform(in_short_runs().constant, ", constant, uniform, short runs");
+  add_uniform(in_short_runs().plain, ", plain loads, short runs");
   if (in_one_loop().known(evidence)) {
     add_uniform(in_one_loop().constant, ", constant, uniform, in a loop");
     add_uniform(in_one_loop().plain, ", plain loads, in a loop");

@@ -28,7 +28,7 @@ std::string large_table_advice(Evidence& evidence) {
         size, speed(plain, indexed));
   }
   return fmt::format(
-      "Keep a {} table that is read at random out of constant memory: plain loads from global memory are {} at an "
+      "Do not put a {} table in constant memory if it is read at random: plain loads from global memory are {} at an "
       "index that the compiler knows to be uniform, and {} at one that it does not.",
       size, speed(plain, uniform), speed(plain, indexed));
 }

@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cmath>
 
 #include "advice/explain/questions.hpp"
@@ -11,7 +12,7 @@ namespace {
 namespace dram_access = experiments::dram_access;
 
 int loads_per_thread(const Figure& bytes_in_flight, int threads, int width) {
-  return static_cast<int>(std::ceil(bytes_in_flight.value / (threads * width)));
+  return static_cast<int>(std::ceil(bytes_in_flight.value / (std::max<double>(threads, warp_lanes) * width)));
 }
 
 std::string in_flight_advice(Evidence& evidence) {
@@ -37,8 +38,10 @@ std::string cost_of_a_stride(Evidence& evidence) {
 }
 
 AnswerTable in_flight_table(Evidence& evidence) {
-  AnswerTable table{"The fewest independent loads per thread that keep those bytes in flight",
-                    {"Threads per SM", "4-byte loads", "8-byte loads", "16-byte loads"}};
+  AnswerTable table{
+      "The fewest independent loads per thread that keep those bytes in flight. The figure was measured with 16-byte "
+      "loads, and narrower ones may need a few more",
+      {"Threads per SM", "4-byte loads", "8-byte loads", "16-byte loads"}};
   const std::optional<Figure> needed = evidence.find(dram_access::bytes_in_flight);
   if (!needed) return table;
   for (const int parts : {8, 4, 2, 1}) {

@@ -71,7 +71,7 @@ AnswerTable uniform_read_table(Evidence& evidence) {
         bare_cell(evidence, first_touch::after_launch(Path::l1)), no_value},
        {"Cycles, rereading within " + limit, bare_cell(evidence, constant::l1.latency()), plain_hit, shared_hit},
        {"Cycles, rereading past " + limit, bare_cell(evidence, constant::l15.latency()), plain_hit, shared_hit},
-       {lookups + ", not known uniform", rate(Placement::constant), rate(Placement::global), rate(Placement::shared)},
+       {lookups + ", per-thread index", rate(Placement::constant), rate(Placement::global), rate(Placement::shared)},
        {lookups + ", uniform index", rate(Placement::constant_uniform), no_value, no_value}}};
 }
 

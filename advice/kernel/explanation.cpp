@@ -83,7 +83,7 @@ std::string verdict_of(const Results& results, const Ranking& ranking) {
   const std::vector<Row> others = rows_where(ranking, [](const Row& row) { return !row.best; });
   if (!ties.empty()) {
     return text + " It ties with " + short_list(ties, [&](const Row& row) { return row_name(results, row); }) +
-           ", and none of those is simpler.";
+           (ties.size() == 1 ? ", which is no simpler to use." : ", none of which is simpler to use.");
   }
   if (others.empty() || same_variant(others.front().attempt.variant, plain.variant)) return text;
   return text + " The next best, " + row_name(results, others.front()) + ", took " +

@@ -20,8 +20,9 @@ std::string unrounded_size_text(Bytes size) {
 }
 
 Bytes shared_needed_per_sm(const Device& device, SharedMemoryUse use) {
-  if (use.blocks_per_sm < 1 || use.blocks_per_sm > most_blocks_per_sm) {
-    throw InputError(fmt::format("the number of blocks per SM must be from 1 to {}", most_blocks_per_sm));
+  if (use.blocks_per_sm < 1 || use.blocks_per_sm > most_blocks_per_sm(device)) {
+    throw InputError(
+        fmt::format("the number of blocks per SM must be from 1 to {} on this GPU", most_blocks_per_sm(device)));
   }
   if (use.per_block > device.shared_per_block) {
     throw InputError(fmt::format("{} of shared memory does not fit: a block can use at most {} on this GPU",
@@ -43,6 +44,13 @@ Bytes shared_needed_per_sm(const Device& device, SharedMemoryUse use) {
 }  // namespace
 
 // The first is the Programming Guide's, and the second that of the toolkit's occupancy calculator.
+// As in the toolkit's cuda_occupancy.h.
+std::uint32_t most_blocks_per_sm(const Device& device) {
+  const std::string capability = device.compute_capability();
+  if (capability == "8.9" || capability == "10.1" || capability == "11.0" || device.compute_major == 12) return 24;
+  return capability == "7.5" || (device.compute_major == ampere_major && device.compute_minor > 0) ? 16 : 32;
+}
+
 Bytes reserved_shared_per_block(const Device& device) { return device.compute_major >= ampere_major ? 1_KiB : 0_B; }
 Bytes shared_allocation_unit(const Device& device) { return device.compute_major >= ampere_major ? 128_B : 256_B; }
 

@@ -9,8 +9,8 @@
 
 namespace cacheprobe {
 
-// No GPU holds more resident blocks on an SM, by the Programming Guide's table of compute capabilities.
-inline constexpr std::uint32_t most_blocks_per_sm = 32;
+// The most blocks that can be resident on one SM.
+std::uint32_t most_blocks_per_sm(const Device& device);
 
 struct SharedMemoryUse {
   Bytes per_block{};  // static and dynamic together

@@ -33,7 +33,8 @@ Advice advise(const Benchmark& benchmark);
 
 // Goes with every verdict.
 inline constexpr std::string_view lookups_alone_note =
-    "These times are for the lookups and streams alone, so your kernel will usually gain less, and the compiler may "
+    "These times cover only the lookups and any streaming data, so your kernel will usually gain less, and the "
+    "compiler may "
     "react to "
     "the placement. To time the kernel itself, use `cacheprobe try FILE.cu`.";
 

@@ -21,8 +21,9 @@ std::string near_control(const Benchmark& benchmark, const Advice& advice) {
 
 // The one thing that most often makes a real kernel's shared memory slower than this.
 std::string refilling(const Lookups& lookups) {
-  return "Here each SM fills shared memory once. In your kernel every block does, so give each block many times " +
-         std::to_string(lookups.table / lookups.element) + " lookups, for example with a grid-stride loop.";
+  return "Here each SM fills shared memory once. In your kernel every block does, so give each block many more lookups "
+         "than the table's " +
+         std::to_string(lookups.table / lookups.element) + " elements, for example with a grid-stride loop.";
 }
 
 bool falls_back_to_a_loop(const Lookups& lookups, const Device& device) {

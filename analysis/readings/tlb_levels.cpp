@@ -94,7 +94,8 @@ bool rises_above(const Chain& chain, std::span<const SpanSample> further) {
 TlbLevel level_between(const Link& before, const Link& after, double hit) {
   const double penalty = after.limit - before.limit;
   const double slope = after.slope - before.slope;
-  const double error = 2 * std::hypot(before.error, after.error);
+  constexpr double between_runs = 0.001;  // of a hit: a whole link can shift by this, which its residuals do not show
+  const double error = std::max(2 * std::hypot(before.error, after.error), between_runs * hit);
   if (penalty < std::max(least_miss_penalty * hit, 2 * error) || slope <= 0)
     throw Unknown{"latency changes with the span in a way that TLB misses do not explain"};
   return {.reach = slope / penalty,

@@ -55,11 +55,12 @@ void infer(InferContext& context) {
   };
   from_sweep(same_address_rate, global_int, 1);
   from_sweep(shared_rate, shared_int, most_shared_counters);
+  constexpr double with_room_to_spare = 0.75;  // in a full L2, some sets overflow
   for (const auto& [key, kind] : {std::pair{l2_rate, global_int}, {float_l2_rate, global_float}}) {
-    if (l2_counters * counter_size <= context.device().l2_size) {
+    if (l2_counters * counter_size <= scaled(context.device().l2_size, with_room_to_spare)) {
       from_sweep(key, kind, l2_counters);
     } else {
-      context.state(key, Figure::unsupported("4 MiB of counters do not fit in this GPU's L2"));
+      context.state(key, Figure::unsupported("4 MiB of counters do not fit well within this GPU's L2"));
     }
   }
   for (const Kind& kind : kinds) {

@@ -7,7 +7,7 @@ namespace cacheprobe::experiments::streams {
 inline constexpr CurveKey through_l1{
     "streaming.l1",
     "A hot table in L1 after a stream",
-    "A reused table of a quarter of L1 is timed after its SM has streamed eight times the L1. The nearer to the "
+    "A reused table of a quarter of L1 is timed after its SM has streamed about eight times the L1. The nearer to the "
     "undisturbed latency, the more of it survived.",
     {"The stream's hint"},
     latency_axis};
@@ -15,7 +15,7 @@ inline constexpr CurveKey through_l2{
     "streaming.l2",
     "A hot table in L2 after a stream",
     "A reused table of a sixth of the L2 is timed after the GPU has streamed eight times the L2, or for the short "
-    "stream eight times the L1. The nearer to the undisturbed latency, the more of it survived.",
+    "stream about eight times the L1. The nearer to the undisturbed latency, the more of it survived.",
     {"The stream's hint"},
     latency_axis};
 inline constexpr CurveKey reread{
@@ -28,7 +28,7 @@ inline constexpr CurveKey reread{
 
 inline constexpr FigureFamily<Hint> l1_kept{
     {"streaming.<hint>.l1_kept", Unit::share,
-     "The L1 hit rate of a hot table, after its SM streams eight times the L1 with that hint"}};
+     "The L1 hit rate of a hot table, after its SM streams about eight times the L1 with that hint"}};
 inline constexpr FigureFamily<Hint> l1_kept_twice{
     {"streaming.<hint>.l1_kept_twice", Unit::share, "The same if the stream touches each line twice in a row"}};
 inline constexpr FigureFamily<Hint> l2_kept{
@@ -39,7 +39,7 @@ inline constexpr FigureFamily<Hint> l2_kept_twice{
 inline constexpr FigureFamily<Hint> l2_kept_short{
     {"streaming.<hint>.l2_kept_short", Unit::share, "The same after a short stream"}};
 inline constexpr FigureKey short_size{"streaming.short_size", Unit::bytes,
-                                      "The size of the short stream: eight times the L1"};
+                                      "The size of the short stream: about eight times the L1"};
 inline constexpr FigureFamily<Hint> reread_latency{
     {"streaming.<hint>.reread_latency", Unit::cycles,
      "The latency of a plain load straight after one with that hint; not for stores"}};

@@ -86,11 +86,12 @@ bool is_mapped(const Curve& curve) {
 struct Levels {
   std::optional<TlbLevel> first{};
   std::optional<TlbLevel> last{};
-  double widest_span = 0;
+  double clear_span = 0;  // without a last level: up to here, nothing but the first level misses
 };
 
 // A miss in the last level walks the page table, which costs a good part of an L2 hit at least. A cheaper one was
-// served by a further TLB. Bends beyond the card's memory come from the page table's own caches, which no kernel meets.
+// served by a further TLB. A third bend beyond the card's memory comes from the page table's own caches, which no
+// kernel meets.
 Levels levels_of(const InferContext& context, const Curve& curve) {
   constexpr double like_a_hit = 0.25;
   constexpr double least_walk = 0.1;
@@ -99,11 +100,13 @@ Levels levels_of(const InferContext& context, const Curve& curve) {
   if (std::abs(hit - context.figure(l2::cache.latency()).value) > like_a_hit * hit)
     throw Unknown{"the lines did not take the time of an L2 hit"};
   const TlbLevels found = find_tlb_levels(points_of(curve));
-  Levels levels{.widest_span = found.widest_span};
+  // A bend within the last few spans would not have shown.
+  Levels levels{.clear_span = found.widest_span / 2};
   for (const TlbLevel& level : found.levels) {
     if (level.miss_penalty < least_walk * hit) {
+      if (levels.first) levels.clear_span = std::min(levels.clear_span, level.reach_interval.low);
       if (!levels.last && !levels.first) levels.first = level;
-    } else if (!levels.last || level.reach <= context.device().memory.as_double()) {
+    } else if (!levels.last || !levels.first || level.reach <= context.device().memory.as_double()) {
       if (!levels.first) levels.first = levels.last;
       levels.last = level;
     }
@@ -127,8 +130,7 @@ Figure last_reach(const InferContext& context, const Curve& curve) {
   if (!is_mapped(curve)) return reach_in_real_memory(context, points_of(curve));
   const Levels levels = levels_of(context, curve);
   if (levels.last) return reach_of(*levels.last);
-  // A bend within the last few spans would not have shown.
-  return at_least(std::floor(levels.widest_span / 2), "no costly miss within the sweep");
+  return at_least(std::floor(levels.clear_span), "no costly miss within the sweep");
 }
 
 void infer(InferContext& context) {

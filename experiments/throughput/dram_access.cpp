@@ -98,6 +98,12 @@ double bytes_for(const std::vector<Series>& shapes, double rate) {
   std::optional<double> most;
   for (const Series& series : shapes) most = std::max(most, crossing(series, rate));
   if (!most) throw Unknown{"the sweep does not cross that bandwidth"};
+  // A shape that runs out of threads before it reaches the rate needs more than it ever had.
+  for (const Series& series : shapes) {
+    const auto enough = [&](const Point& point) { return median(point) >= rate; };
+    if (std::ranges::none_of(series.points, enough))
+      most = std::max(*most, series.points.back().x + vector.as_double());
+  }
   return *most;
 }
 

@@ -82,7 +82,7 @@ Grid grid_of(const Report& report) {
                         {"high"},
                         {"microseconds", "Microseconds", true},
                         {"best", "Against best"},
-                        {"variant", any_settings ? "Variant (gain)" : ""},
+                        {"variant", any_settings ? "Hints (gain)" : ""},
                         {"gain"},
                         {"near_control"},
                         {"reason"},

@@ -83,7 +83,7 @@ Grid ranking(const Benchmark& benchmark, const Advice& advice) {
                         {"high"},
                         {"microseconds"},
                         {"best", "Against best"},
-                        {"variant", "Variant (gain)"},
+                        {"variant", "Hints (gain)"},
                         {"gain"},
                         {"near_control"},
                         {"reason"}}};

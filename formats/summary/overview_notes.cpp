@@ -66,9 +66,9 @@ std::string persisting_note(const Table& table, Cautions& cautions) {
     return fmt::format("Persisting L2 is unsupported: {}.", retained->reason);
   }
   return sentence(table, cautions, "Persisting L2: ",
-                  {{persisting::max_retained, "keeps {}"},
-                   {nominal::max_set_aside, "largest set-aside {}"},
-                   {persisting::step, "step {}"}});
+                  {{persisting::max_retained, "holds {}"},
+                   {nominal::max_set_aside, "set-aside up to {}"},
+                   {persisting::step, "in steps of {}"}});
 }
 
 // The table shows what a kernel can use of it. Its edge is far less sharp than the others', which one number would
@@ -107,8 +107,8 @@ std::vector<std::string> overview_notes(const Table& table, Cautions& cautions) 
       nominal_l1_note(table),
       carveout_note(table, cautions),
       persisting_note(table, cautions),
-      sentence(table, cautions,
-               "Beyond L2: ", {{fills::dram_fetch, "a miss fetches {}"}, {tlb::reach, "the TLB reaches {}"}})};
+      sentence(table, cautions, "Beyond L2: ",
+               {{fills::dram_fetch, "a miss fetches {} from DRAM"}, {tlb::reach, "the TLB reach is {}"}})};
   std::erase(notes, "");
   return notes;
 }

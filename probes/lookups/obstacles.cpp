@@ -45,7 +45,7 @@ std::string why_not(Placement placement, const Lookups& lookups, const Device& d
     case Placement::parameter:
       return beyond(size, largest_parameter_table, "the 4 KiB of parameters that every GPU allows leave room for ");
     case Placement::shared_padded:
-      if (!padding_can_help(lookups)) return "padding helps only down a column, or with listed indices";
+      if (!padding_can_help(lookups)) return "padding helps only with --order column or --indices";
       [[fallthrough]];
     case Placement::shared:
       return why_not_in_shared(shared_size(size, lookups.element, placement), lookups, device);

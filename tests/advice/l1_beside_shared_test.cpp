@@ -42,7 +42,9 @@ TEST(L1BesideShared, RefusesBlocksThatDoNotFit) {
   const Table table = example_table();
   EXPECT_THAT([&] { l1_beside_shared(table, {99_KiB + 1_B}); }, refuses_shared_memory("at most 99 KiB"));
   EXPECT_THAT([&] { l1_beside_shared(table, {50_KiB, 2}); }, refuses_shared_memory("use at most 1 per SM"));
-  EXPECT_THAT([&] { l1_beside_shared(table, {1_KiB, 0}); }, refuses_shared_memory("from 1 to 32"));
+  EXPECT_THAT([&] { l1_beside_shared(table, {1_KiB, 0}); }, refuses_shared_memory("from 1 to 16"));
+  EXPECT_EQ(most_blocks_per_sm({.compute_major = 8, .compute_minor = 0}), 32);
+  EXPECT_EQ(most_blocks_per_sm({.compute_major = 8, .compute_minor = 9}), 24);
 }
 
 }  // namespace

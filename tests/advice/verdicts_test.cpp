@@ -39,7 +39,7 @@ FigureValues at_fixed_offsets(const std::map<std::string, double>& rates) {
 
 TEST(Verdicts, OnTheSizeOfTheConstantCache) {
   expect_flips(
-      1, {{{{"lookups.32KiB.constant.distinct_1", 6000}}, "out of constant memory", "can stay in constant memory"},
+      1, {{{{"lookups.32KiB.constant.distinct_1", 6000}}, "Do not put a 32 KiB table", "can stay in constant memory"},
           {{{"lookups.32KiB.constant_uniform.distinct_1", 6000}},
            "4 times as fast at an index that the compiler knows",
            "only if the compiler can tell"},
@@ -55,8 +55,8 @@ TEST(Verdicts, OnOutgrowingConstantMemory) {
   expect_flips(
       2,
       {{{{"beyond_constant.two_banks.annotated_ptr.lookups", 9000}},
-        "with plain global loads",
-        "through annotated_ptr, which is 1.5 times as fast"},
+        "Use plain global loads",
+        "use annotated_ptr, which is 1.5 times as fast"},
        {{{"beyond_constant.two_banks.annotated_ptr.lookups", 6100}},
         "annotated_ptr is 20% slower",
         "annotated_ptr is no faster"},

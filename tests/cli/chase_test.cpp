@@ -26,9 +26,16 @@ TEST_F(ChaseCommand, ALargerCarveOutMovesTheEdge) {
   EXPECT_NEAR(edge("") - edge("--carveout 4KiB"), 3 * 1024, 256);
 }
 
+TEST_F(ChaseCommand, WarnsThatAWideStrideOverstatesCapacities) {
+  const std::string chase = "cacheprobe chase --path l1 --footprint 1KiB:96KiB --stride ";
+  EXPECT_THAT(with_cards("sound", chase + "512").err, HasSubstr("skips lines"));
+  EXPECT_THAT(with_cards("sound", chase + "128").err, testing::Not(HasSubstr("skips lines")));
+}
+
 TEST_F(ChaseCommand, RefusesImpossibleParametersWithTheLimit) {
   for (const auto& [flags, message] :
        {std::pair{"--path l3 --footprint 1KiB:2KiB", "constant, shared, l1"},
+        {"--path l1 --footprint 1KiB:2KiB --stride ''", "--stride: the value is empty"},
         {"--path l1 --footprint 1KiB", "1KiB:1MiB"},
         {"--path l1 --footprint 2KiB:1KiB", "larger than A"},
         {"--path l1 --footprint 0:1KiB", "at least the stride, 128 B"},

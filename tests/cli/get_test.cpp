@@ -34,6 +34,11 @@ TEST_F(Get, PrintsTheBareValueOfAStoredRun) {
   EXPECT_THAT(succeeds("cacheprobe get l1.line --run h100 --format csv"), HasSubstr("\nl1.line,measured,128,"));
 }
 
+TEST_F(Get, RefusesTheEmptyValueOfAnUnsetVariable) {
+  fails("cacheprobe get l1.capacity --run h100 --shared ''", 2, "--shared: the value is empty");
+  fails("cacheprobe get l1.capacity --run ''", 2, "--run: the value is empty");
+}
+
 TEST_F(Get, AllowsForTheSharedMemoryThatTheDriverAddsToEachBlock) {
   const Table table = recorded_h100();
   const std::string get = "cacheprobe get l1.capacity --run h100 --shared ";
@@ -55,12 +60,12 @@ TEST_F(Get, PrintsNothingForAFigureWithNoValue) {
 
 TEST_F(Get, PrintsABoundOnlyWhenAskedFor) {
   const Table table = recorded_h100();
-  const auto bound =
-      std::ranges::find(table.figures, Status::at_least, [](auto& entry) { return entry.second.status; });
-  ASSERT_NE(bound, table.figures.end());
+  ASSERT_EQ(with_cards("sound", "cacheprobe probe --only tlb --out no-tlb").status, 0);
+  const Figure bound = analyse(saved("no-tlb")).figures.at("tlb.reach");
+  ASSERT_EQ(bound.status, Status::at_least);
+  fails("cacheprobe get --run no-tlb tlb.reach", 1, "add --at-least");
+  EXPECT_EQ(succeeds("cacheprobe get --run no-tlb tlb.reach --at-least"), line_of(bound.value));
   const std::string get = "cacheprobe get --run h100 ";
-  fails(get + bound->first, 1, "add --at-least");
-  EXPECT_EQ(succeeds(get + bound->first + " --at-least"), line_of(bound->second.value));
   EXPECT_EQ(succeeds(get + "l1.latency --at-least"), line_of(table.find("l1.latency")->interval.low));
 }
 

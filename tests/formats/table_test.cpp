@@ -32,8 +32,8 @@ DRAM                                                 600   300
 Plan on "L2, all SMs" for data that all SMs read: each partition keeps a copy.
 Near: an SM's own partition. Sliced: best rate, each SM rereading its own part.
 L1 by shared-memory carve-out: 96 KiB with 0 B, 20 KiB with 100 KiB.
-Persisting L2: keeps 29 MiB, largest set-aside 30 MiB, step 2.5 MiB.
-Beyond L2: a miss fetches 64 B.
+Persisting L2: holds 29 MiB, set-aside up to 30 MiB, in steps of 2.5 MiB.
+Beyond L2: a miss fetches 64 B from DRAM.
 Usable is where latency climbs with nothing else in the cache. Reserved space
 and uneven mapping can hold it below nominal. ?: unresolved. n/a: unsupported.
 )");

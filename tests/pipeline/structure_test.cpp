@@ -109,6 +109,22 @@ TEST(Structure, TwoTlbLevelsFarPastTheCardsMemory) {
   EXPECT_THAT(measured(table, "tlb.miss_penalty"), close_to(130));
 }
 
+TEST(Structure, ACostlyFirstTlbIsNotTakenForTheLast) {
+  GpuModel model = small();
+  model.wide_tlbs = {tlb_of(6_MiB, 40), tlb_of(180_MiB, 130)};
+  const Table table = table_of(model, {"tlb"});
+  EXPECT_THAT(measured(table, "tlb_l1.reach"), close_to(6_MiB, 0.1));
+  EXPECT_THAT(measured(table, "tlb.reach"), close_to(180_MiB));
+}
+
+TEST(Structure, ACheapSecondTlbLimitsTheBound) {
+  GpuModel model = small();
+  model.wide_tlbs = {tlb_of(6_MiB, 12), tlb_of(180_MiB, 18)};
+  const Figure reach = table_of(model, {"tlb"}).figures.at("tlb.reach");
+  EXPECT_EQ(reach.status, Status::at_least);
+  EXPECT_LE(reach.value, (180_MiB).as_double());
+}
+
 TEST(Structure, WhereMappingIsRefusedTheReachIsABound) {
   GpuModel model = small();
   model.wide_tlbs = {tlb_of(180_MiB, 130)};

@@ -179,7 +179,13 @@ std::vector<Conflict> find_conflicts(LineReader& reader, std::size_t wanted) {
     for (double share = pool_shares.low; share < pool_shares.high && found.size() < wanted; share *= pool_growth) {
       const auto lines = static_cast<std::uint32_t>(scaled(cache.capacity, share) / cache.line);
       const Lines pool = reader.draw(std::clamp(lines, 1U, reader.lines_in_span()));
-      if (!take_conflicts(reader, suspects_in(reader, pool, effort.screen), effort.replay_laps, wanted, found)) break;
+      try {
+        if (!take_conflicts(reader, suspects_in(reader, pool, effort.screen), effort.replay_laps, wanted, found)) break;
+      } catch (const probes::CutShort& cut) {
+        // Many laps of a large pool do not fit between a display's frames. The conflicts so far have been checked.
+        if (cut.ending != Ending::disturbed) throw;
+        return found;
+      }
     }
   }
   return found;

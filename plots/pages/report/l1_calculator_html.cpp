@@ -39,7 +39,7 @@ std::string l1_calculator_html(const Table& table, const Links& links) {
                                        {"reserved", std::to_string(reserved.count)},
                                        {"allocation_unit", std::to_string(shared_allocation_unit(device).count)},
                                        {"most_per_block", std::to_string(device.shared_per_block.count)},
-                                       {"most_blocks", std::to_string(most_blocks_per_sm)},
+                                       {"most_blocks", std::to_string(most_blocks_per_sm(device))},
                                        {"rows", rows}});
 }
 
