@@ -17,8 +17,8 @@ RUNS = 10
 ALLOWED = {"sizes": 0.02, "latencies": 0.03, "lines, sectors, ways and sets": 0.0}
 LEAST_COVERAGE = 0.95
 GEOMETRY = (".line", ".sector", ".fetch", ".ways", ".sets", ".partitions", ".interleave", ".partition_mask")
-# The first is blurred by banks that collide by chance, and the others are read from a gentle slope. Each need only agree
-# within its own wide interval.
+# The first is blurred by banks that collide by chance, and the others are read from a gentle slope. Each need only
+# agree within its own wide interval.
 WITHOUT_AN_EDGE = ("constant_l15.capacity", "dram.bytes_in_flight", "tlb_l1.reach")
 
 Figure = dict[str, Any]

@@ -35,7 +35,8 @@ PLANTS = (
           "of 'load persisting'"),
     Plant("lookups on the wrong path", "look_up", r"ld\.global\.nc\.", "ld.global.", "by 'load nc'"),
     Plant("a copy that L1 keeps", "chase_route", r"cp\.async\.cg\.", "cp.async.ca.", "no walk times cp.async"),
-    Plant("a longer segment", "loop_over_code", r"@ends bra\.uni PASS;", r"pmevent 0; pmevent 1; \g<0>", "segments of 1024"),
+    Plant("a longer segment", "loop_over_code", r"@ends bra\.uni PASS;", r"pmevent 0; pmevent 1; \g<0>",
+          "segments of 1024"),
 )
 
 
