@@ -13,7 +13,10 @@ if(NOT TARGET cacheprobe::program)
 
   add_library(cacheprobe::placement INTERFACE IMPORTED)
   target_include_directories(cacheprobe::placement INTERFACE "${_cacheprobe_prefix}/include")
-  target_compile_features(cacheprobe::placement INTERFACE "$<$<COMPILE_LANGUAGE:CUDA>:cuda_std_17>")
+  # An older CMake refuses this in a project that has not enabled CUDA. C++17 is nvcc's default with g++ 11 or later.
+  if(CMAKE_VERSION VERSION_GREATER_EQUAL 3.22)
+    target_compile_features(cacheprobe::placement INTERFACE cuda_std_17)
+  endif()
 
   include("${CMAKE_CURRENT_LIST_DIR}/cacheprobe-library.cmake" OPTIONAL)
 endif()
