@@ -70,6 +70,7 @@ Figure figure_in(const Table& table, const std::string& name, const std::optiona
   if (use) return l1_beside_shared(table, *use).capacity;
   if (const Figure* figure = table.find(name)) return *figure;
   std::vector<std::string> names;
+  names.reserve(table.figures.size());
   for (const auto& entry : table.figures) names.push_back(entry.first);
   throw InputError{
       fmt::format("this run has no figure '{}'{}see `cacheprobe table RUN --all`", name, suggestion(name, names))};

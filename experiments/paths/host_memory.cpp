@@ -43,7 +43,7 @@ Figure uncached_latency(const InferContext& context, const Curve& curve) {
 Figure saturated_bandwidth(const Curve& curve) {
   constexpr double still_rising = 1.25;
   const std::vector<Point>& points = points_of(curve);
-  const Figure best = typical(std::ranges::max(points, {}, [](const Point& point) { return median(point); }));
+  Figure best = typical(std::ranges::max(points, {}, [](const Point& point) { return median(point); }));
   if (points.size() < 2 || median(points.back()) > still_rising * median(points[points.size() - 2]))
     return at_least(best.value, "more loads in flight were still making it faster");
   return best;

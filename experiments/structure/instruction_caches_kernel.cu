@@ -40,6 +40,7 @@ struct LoopArguments {
   CACHEPROBE_EIGHT_FMAS CACHEPROBE_EIGHT_FMAS CACHEPROBE_EIGHT_FMAS CACHEPROBE_EIGHT_FMAS CACHEPROBE_EIGHT_FMAS \
       CACHEPROBE_EIGHT_FMAS CACHEPROBE_EIGHT_FMAS CACHEPROBE_SIX_FMAS "setp.le.u32 ends, %11, " #number         \
                                                                       ";\n@ends bra.uni PASS;\n"
+// NOLINTBEGIN(bugprone-macro-parentheses): the sums become text
 #define CACHEPROBE_2_SEGMENTS(first) CACHEPROBE_SEGMENT(first) CACHEPROBE_SEGMENT(first + 1)
 #define CACHEPROBE_8_SEGMENTS(first) \
   CACHEPROBE_2_SEGMENTS(first)       \
@@ -47,6 +48,7 @@ struct LoopArguments {
 #define CACHEPROBE_32_SEGMENTS(first) \
   CACHEPROBE_8_SEGMENTS(first)        \
   CACHEPROBE_8_SEGMENTS(first + 8) CACHEPROBE_8_SEGMENTS(first + 16) CACHEPROBE_8_SEGMENTS(first + 24)
+// NOLINTEND(bugprone-macro-parentheses)
 
 // Every segment branches straight back to the top. From C++ the compiler would send them all through one block at the
 // far end, whose lines would compete with the body's for the caches' sets.

@@ -114,6 +114,7 @@ void measure(MeasureContext& context) {
   if (near.size() < flipped_addresses) return;
   context.keep(map_sides(latencies, group_by_home(latencies, offsets.size())));
   std::vector<std::uint32_t> bases;
+  bases.reserve(flipped_addresses);
   for (std::size_t i = 0; i < flipped_addresses; ++i)
     bases.push_back(offsets[near[i * near.size() / flipped_addresses]]);
   context.keep(by_bit.with({flip_bits(kernel, sm, bases)}));
@@ -137,6 +138,7 @@ Figure count_of(const Curves& curves) {
   std::set<std::size_t> sides;
   for (const Point& sm : points_of(curve)) {
     std::vector<double> latencies;
+    latencies.reserve(curve.series.size());
     for (const Series& home : curve.series) latencies.push_back(median(point_at(home, sm.x)));
     const auto nearest = std::ranges::min_element(latencies);
     if (std::ranges::count_if(latencies, [&](double latency) { return latency < least_detour * *nearest; }) > 1)

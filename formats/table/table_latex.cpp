@@ -141,7 +141,8 @@ std::string every_figure_latex(const Table& table) {
   for (const auto& [name, figure] : table.figures) {
     rows += latex_row({latex_figure_name(name), R"(\raggedleft )" + latex_value(figure_text(figure)),
                        R"(\raggedright )" + latex_text(figure_note(figure))});
-    if (++count % most_latex_rows != 0 && count != table.figures.size()) continue;
+    ++count;
+    if (count % most_latex_rows != 0 && count != table.figures.size()) continue;
     result += latex_figure_table(rows);
     rows.clear();
   }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <iterator>
 
 namespace cacheprobe::experiments::eviction_sets {
@@ -17,7 +18,8 @@ constexpr std::array efforts{Effort{{.warming = 2, .timed = 2}, 4}, Effort{{.war
 
 // Pools, as shares of the capacity. In a cache of few ways the smallest overfills some sets; one of 64 ways needs more
 // than its capacity.
-constexpr Interval pool_shares{0.25, 1.6};
+constexpr double smallest_pool = 0.25;
+constexpr int pool_sizes = 9;
 constexpr double pool_growth = 1.26;
 
 // Most of this many parts hold no line of a set of 4 ways.
@@ -176,7 +178,8 @@ std::vector<Conflict> find_conflicts(LineReader& reader, std::size_t wanted) {
   const Subject& cache = reader.subject();
   std::vector<Conflict> found;
   for (const Effort& effort : efforts) {
-    for (double share = pool_shares.low; share < pool_shares.high && found.size() < wanted; share *= pool_growth) {
+    for (int pool_size = 0; pool_size < pool_sizes && found.size() < wanted; ++pool_size) {
+      const double share = smallest_pool * std::pow(pool_growth, pool_size);
       const auto lines = static_cast<std::uint32_t>(scaled(cache.capacity, share) / cache.line);
       const Lines pool = reader.draw(std::clamp(lines, 1U, reader.lines_in_span()));
       try {
