@@ -79,7 +79,7 @@ std::string why_constant_wins(Evidence& evidence) {
     speeds.push_back(speed(shared, constant) + " at " + size_text(size));
     tied = tied || compare(shared, constant) == 0;
   }
-  return fmt::format("Such a constant needs no load in each thread{}. Shared memory is {}{}.",
+  return fmt::format("Such a constant needs no per-thread load{}. Shared memory is {}{}.",
                      wins.back() == coefficients::largest_fixed ? " (larger tables were not timed this way)" : "",
                      list_text(speeds),
                      tied ? "; where they tie, constant memory is simpler, since no block has to copy the table" : "");

@@ -54,7 +54,8 @@ std::string long_read(Evidence& evidence) {
 std::string long_write(Evidence& evidence) {
   const Survival table = survival(evidence, Hint::store, {streams::l2_kept});
   if (table.needs_no_hint()) return "Stores do not evict from L2, even in a stream of several times its size.";
-  return fmt::format("Stores evict from L2 when the output is several times its size: {}.", remedy(table, "write"));
+  return fmt::format("Stores evict a hot table from L2 when the output is several times the L2's size: {}.",
+                     remedy(table, "write"));
 }
 
 AnswerTable eviction_table(Evidence& evidence) {

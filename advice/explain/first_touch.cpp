@@ -37,7 +37,7 @@ std::string after_copy(Evidence& evidence) {
 std::string after_launch(Evidence& evidence) {
   const Source source = constant_source(evidence, first_touch::after_launch);
   if (source == Source::sm) return "What one kernel read stays cached for the next.";
-  return fmt::format("Constants that one kernel read come from {} in the next.", miss_target(source));
+  return fmt::format("After one kernel reads a constant, the next kernel gets it from {}.", miss_target(source));
 }
 
 std::string after_window(Evidence& evidence) {

@@ -47,9 +47,9 @@ std::string streaming_in_l1(Evidence& evidence) {
   if (protection == Protection::not_needed)
     return "A table in L1 needs no such protection, even from a stream that reads each line twice.";
   if (protection == Protection::full)
-    return "The property also protects a table in L1 from a stream that reads each line twice.";
+    return "The streaming property also protects a table in L1 from a stream that reads each line twice.";
   const Survival other = survival(evidence, Hint::plain, {streams::l1_kept_twice});
-  return fmt::format("The property {} a table in L1 from a stream that reads each line twice{}.",
+  return fmt::format("The streaming property {} a table in L1 from a stream that reads each line twice{}.",
                      protection == Protection::partial ? "only partly protects" : "does not protect",
                      other.is_cured() ? std::string{"; for that, use "} + other.best_hint : "");
 }

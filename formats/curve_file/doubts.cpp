@@ -82,7 +82,7 @@ Texts doubts_about_bytes(const Curve& curve, const Sheet& sheet, const Columns& 
   const std::string taken = sheet.describe(columns.size) + " was taken as bytes, but ";
   if (mentions(sheet.headings[columns.size], "n len num elem")) return {taken + "may be a count; give --size-unit"};
   if (std::ranges::none_of(curve.series, rises_below_any_cache)) return {};
-  return {taken + "then latency rises by 2 KiB, which any cache holds; give --size-unit KiB, or B"};
+  return {taken + "then latency rises within the first 2 KiB, which any cache holds; give --size-unit KiB, or B"};
 }
 
 }  // namespace cacheprobe::curve_file

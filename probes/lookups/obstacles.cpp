@@ -43,7 +43,7 @@ std::string why_not(Placement placement, const Lookups& lookups, const Device& d
     case Placement::constant:
       return beyond(size, device.constant_bank, "constant memory holds at most ");
     case Placement::parameter:
-      return beyond(size, largest_parameter_table, "the 4 KiB of parameters that every GPU allows leave room for ");
+      return beyond(size, largest_parameter_table, "every GPU allows 4 KiB of parameters, of which a table can use ");
     case Placement::shared_padded:
       if (!padding_can_help(lookups)) return "padding helps only with --order column or --indices";
       [[fallthrough]];

@@ -73,7 +73,7 @@ TEST(Verdicts, OnTheFirstRead) {
           {{{"first_touch.constant.after_copy", 100}}, "does not fill", "cudaMemcpyToSymbol fills"},
           {{{"first_touch.constant.after_copy", 690}}, "after it goes to L2", "after it goes to DRAM"},
           {{{"first_touch.constant.after_launch", 100}}, "Do not try to warm", "every kernel but the first finds them"},
-          {{{"first_touch.constant.after_launch", 100}}, "come from L2 in the next", "stays cached"},
+          {{{"first_touch.constant.after_launch", 100}}, "the next kernel gets it from L2", "stays cached"},
           {{{"first_touch.global.after_window", 380}}, "is not cached before", "is cached before"}});
 }
 

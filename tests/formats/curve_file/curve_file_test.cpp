@@ -194,7 +194,7 @@ TEST(CurveFile, DoubtsWhatItHadToGuess) {
   const std::vector<Form> doubts{
       {"named as a total", "bytes,total_cycles\n4096,3000\n8192,3000\n"},
       {"may be a count", "N,ns\n4096,3\n8192,3\n"},
-      {"rises by 2 KiB", "Region,ns\n128,20\n256,20\n1024,90\n65536,300\n"},
+      {"rises within the first 2 KiB", "Region,ns\n128,20\n256,20\n1024,90\n65536,300\n"},
       {"averaged disagree", "4096 3 3 3 3 3\n8192 3 3 9 9 9\n"},
   };
   for (const Form& doubt : doubts) {
