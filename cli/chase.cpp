@@ -7,6 +7,7 @@
 #include "cacheprobe/cuda.hpp"
 #include "cacheprobe/formats.hpp"
 #include "cli/commands.hpp"
+#include "cli/device_choice.hpp"
 #include "cli/interrupt.hpp"
 #include "cli/numbers.hpp"
 #include "cli/output.hpp"
@@ -95,7 +96,7 @@ void print_chase(const custom_chase::Parameters& parameters, const Run& run, con
 int chase(const ChaseArguments& arguments) {
   const Format format = parse_format(arguments.format);
   const custom_chase::Parameters parameters = chase_parameters(arguments);
-  if (arguments.device < 0) throw InputError{"--device takes a GPU's number; `cacheprobe devices` lists them"};
+  require_device_number(arguments.device);
   // The GPU is opened with a whole number of 2 MiB pages, rounded down.
   const auto gpu =
       open_gpu(arguments.device, lies_in_global_memory(parameters.path) ? parameters.largest + 4_MiB : 0_B);

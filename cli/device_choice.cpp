@@ -19,4 +19,8 @@ std::vector<int> chosen_devices(const std::string& choice) {
   return {*index};
 }
 
+void require_device_number(int device) {
+  if (device < 0) throw InputError{"--device takes a GPU's number; `cacheprobe devices` lists them"};
+}
+
 }  // namespace cacheprobe::cli

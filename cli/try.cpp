@@ -5,6 +5,7 @@
 #include "cacheprobe/cuda.hpp"
 #include "cacheprobe/errors.hpp"
 #include "cli/commands.hpp"
+#include "cli/device_choice.hpp"
 #include "cli/output.hpp"
 #include "cli/try_flags.hpp"
 #include "formats/advice/ranking.hpp"
@@ -23,7 +24,7 @@ struct Arguments {
 int try_placements(const Arguments& arguments) {
   const Format format = parse_format(arguments.format);
   if (arguments.job.table.empty()) throw InputError{"--table is required, or a FILE.cu; see `cacheprobe try --help`"};
-  if (arguments.device < 0) throw InputError{"--device takes a GPU's number; `cacheprobe devices` lists them"};
+  require_device_number(arguments.device);
   std::vector<std::uint32_t> indices;
   const Job job = job_of(arguments.job, indices);
   // The GPU is opened with a whole number of 2 MiB pages, rounded down.

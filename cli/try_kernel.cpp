@@ -1,4 +1,5 @@
 #include "cli/try_kernel.hpp"
+#include "cli/device_choice.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -74,7 +75,7 @@ GpuSummary gpu_numbered(int device) {
 
 int try_kernel(const KernelArguments& arguments, int device, const std::string& format_name) {
   const Format format = parse_format(format_name);
-  if (device < 0) throw InputError{"--device takes a GPU's number; `cacheprobe devices` lists them"};
+  require_device_number(device);
   const kernel::SearchOptions options = search_options(arguments);
   GpuSummary gpu{.arch = arch_without_gpu};
   std::string no_gpu;
