@@ -1,6 +1,7 @@
 #include "tests/support/simulated_cache.hpp"
 
 #include <bit>
+#include <utility>
 
 namespace cacheprobe::sim {
 
@@ -14,11 +15,16 @@ Cache::Cache(const CacheGeometry& geometry, std::uint32_t seed, std::uint32_t in
   empty();
 }
 
-inline Cache::Slot* Cache::find(std::uint64_t address) {
-  const std::uint64_t line = address >> line_shift_;
-  if (line >= slot_of_.size() || slot_of_[line] >= slots_.size()) return nullptr;
-  Slot& slot = slots_[slot_of_[line]];
-  return slot.line == line ? &slot : nullptr;
+inline std::uint32_t Cache::line_of(std::uint64_t address) const {
+  return static_cast<std::uint32_t>(address >> line_shift_);
+}
+
+inline std::uint32_t Cache::last_slot_of(std::uint32_t line) const {
+  return line < last_slots_.size() ? last_slots_[line] : none;
+}
+
+inline bool Cache::holds(std::uint32_t slot, std::uint32_t line) const {
+  return slot != none && slots_[slot].line == line;
 }
 
 // A bit for each sector that has a byte in [from, to).
@@ -37,78 +43,80 @@ inline std::uint32_t Cache::set_of(std::uint32_t line) const {
   return (index + turn) % geometry_.sets;
 }
 
-inline Cache::Slot& Cache::head(std::uint32_t set, Keep queue) {
-  return slots_[geometry_.sets * geometry_.ways + set * queues_per_set + static_cast<std::uint32_t>(queue)];
+inline void Cache::make_newest(std::uint32_t slot, Keep queue) {
+  Slot& moved = slots_[slot];
+  Set& set = sets_[moved.set];
+  std::uint32_t& oldest_before = set.oldest(moved.queue);
+  if (oldest_before == slot) {
+    // Streams and rings take the oldest line nearly every time, and then the circle only has to turn.
+    oldest_before = moved.newer;
+    if (moved.queue == queue) return;
+    if (moved.newer == slot) oldest_before = none;
+  }
+  slots_[moved.older].newer = moved.newer;
+  slots_[moved.newer].older = moved.older;
+  if (moved.queue == Keep::persisting) --set.persisting;
+  if (queue == Keep::persisting) ++set.persisting;
+  moved.queue = queue;
+  std::uint32_t& oldest = set.oldest(queue);
+  if (oldest == none) {
+    oldest = moved.older = moved.newer = slot;
+    return;
+  }
+  moved.newer = oldest;
+  moved.older = std::exchange(slots_[oldest].older, slot);
+  slots_[moved.older].newer = slot;
 }
 
-inline std::uint32_t Cache::index_of(const Slot& slot) const {
-  return static_cast<std::uint32_t>(&slot - slots_.data());
-}
-
-inline void Cache::move_behind(Slot& slot, Keep queue, std::uint32_t older) {
-  const std::uint32_t index = index_of(slot);
-  if (slot.queue == Keep::persisting) --persisting_[slot.set];
-  if (queue == Keep::persisting) ++persisting_[slot.set];
-  slot.queue = queue;
-  if (older == index) return;
-  slots_[slot.older].newer = slot.newer;
-  slots_[slot.newer].older = slot.older;
-  slot.older = older;
-  slot.newer = slots_[older].newer;
-  slots_[slot.newer].older = index;
-  slots_[older].newer = index;
-}
-
-inline void Cache::make_newest(Slot& slot, Keep queue) { move_behind(slot, queue, head(slot.set, queue).older); }
-
-Cache::Slot& Cache::tree_victim(std::uint32_t set) {
+std::uint32_t Cache::tree_victim(std::uint32_t set) {
   const std::uint32_t first = set * geometry_.ways;
   std::uint32_t node = 1;
   while (node < geometry_.ways) node = 2 * node + tree_[first + node];
-  return slots_[first + node - geometry_.ways];
+  return first + node - geometry_.ways;
 }
 
-void Cache::point_tree_away(const Slot& slot) {
-  const std::uint32_t first = slot.set * geometry_.ways;
-  for (std::uint32_t node = geometry_.ways + index_of(slot) - first; node > 1; node /= 2)
+void Cache::point_tree_away(std::uint32_t slot) {
+  const std::uint32_t first = slots_[slot].set * geometry_.ways;
+  for (std::uint32_t node = geometry_.ways + slot - first; node > 1; node /= 2)
     tree_[first + node / 2] = node % 2 == 0 ? 1 : 0;
 }
 
-inline void Cache::touch(Slot& slot, Keep keep) {
+inline void Cache::touch(std::uint32_t slot, Keep keep) {
   if (geometry_.replacement == Replacement::pseudo_lru) point_tree_away(slot);
-  const bool age_is_moot = geometry_.replacement == Replacement::random && keep == Keep::normally && slot.queue == keep;
+  const Keep queue = slots_[slot].queue;
+  const bool age_is_moot = geometry_.replacement == Replacement::random && keep == Keep::normally && queue == keep;
   if (keep == Keep::never || age_is_moot) return;
-  if (slot.queue == Keep::persisting) {
+  if (queue == Keep::persisting) {
     keep = Keep::persisting;
   } else if (keep == Keep::if_reused || (keep == Keep::persisting && persisting_ways_ == 0)) {
     keep = Keep::normally;
-  } else if (keep == Keep::persisting && persisting_[slot.set] == persisting_ways_) {
-    make_newest(slots_[head(slot.set, Keep::persisting).newer], Keep::normally);
+  } else if (Set& set = sets_[slots_[slot].set]; keep == Keep::persisting && set.persisting == persisting_ways_) {
+    make_newest(set.oldest(Keep::persisting), Keep::normally);
   }
   make_newest(slot, keep);
 }
 
-inline Cache::Slot& Cache::victim(std::uint32_t set, Keep keep) {
-  const bool set_aside_full = keep == Keep::persisting && persisting_ways_ > 0 && persisting_[set] == persisting_ways_;
-  if (set_aside_full || persisting_[set] == geometry_.ways) return slots_[head(set, Keep::persisting).newer];
-  Slot& brief = head(set, Keep::briefly);
-  if (brief.newer != index_of(brief)) return slots_[brief.newer];
-  if (geometry_.replacement == Replacement::lru) return slots_[head(set, Keep::normally).newer];
+inline std::uint32_t Cache::victim(std::uint32_t set, Keep keep) {
+  Set& queues = sets_[set];
+  const bool set_aside_full = keep == Keep::persisting && persisting_ways_ > 0 && queues.persisting == persisting_ways_;
+  if (set_aside_full || queues.persisting == geometry_.ways) return queues.oldest(Keep::persisting);
+  if (queues.oldest(Keep::briefly) != none) return queues.oldest(Keep::briefly);
+  if (geometry_.replacement == Replacement::lru) return queues.oldest(Keep::normally);
   if (geometry_.replacement == Replacement::pseudo_lru) return tree_victim(set);
   while (true) {
-    Slot& drawn = slots_[set * geometry_.ways + scramble(++draws_) % geometry_.ways];
-    if (drawn.queue != Keep::persisting) return drawn;
+    const std::uint32_t drawn = set * geometry_.ways + scramble(++draws_) % geometry_.ways;
+    if (slots_[drawn].queue != Keep::persisting) return drawn;
   }
 }
 
-inline Cache::Slot& Cache::allocate(Access access) {
-  const auto line = static_cast<std::uint32_t>(access.address >> line_shift_);
-  Slot& slot = victim(set_of(line), access.keep);
-  if (line >= slot_of_.size()) slot_of_.resize(std::size_t{line} + line / 4 + 1);
-  slot_of_[line] = index_of(slot);
-  slot.line = line;
-  slot.valid_sectors = 0;
-  touch(slot, access.keep == Keep::if_reused ? Keep::briefly : access.keep);
+inline std::uint32_t Cache::allocate(std::uint32_t line, std::uint32_t last_slot, Keep keep) {
+  if (line >= last_slots_.size()) last_slots_.resize(std::size_t{line} + line / 4 + 1, none);
+  // A line goes back to the set that it left, which saves the hash and its divisions.
+  const std::uint32_t slot = victim(last_slot == none ? set_of(line) : slots_[last_slot].set, keep);
+  last_slots_[line] = slot;
+  slots_[slot].line = line;
+  slots_[slot].valid_sectors = 0;
+  touch(slot, keep == Keep::if_reused ? Keep::briefly : keep);
   untouched_ = false;
   return slot;
 }
@@ -120,64 +128,74 @@ Access Cache::fetch_for(Access access) const {
 }
 
 bool Cache::read(Access access) {
-  Slot* slot = find(access.address);
-  if (slot != nullptr) {
-    touch(*slot, access.keep);
-    if ((sectors(access.address, access.address + access.size) & ~slot->valid_sectors) == 0) return true;
+  const std::uint32_t line = line_of(access.address);
+  std::uint32_t slot = last_slot_of(line);
+  if (holds(slot, line)) {
+    touch(slot, access.keep);
+    if ((sectors(access.address, access.address + access.size) & ~slots_[slot].valid_sectors) == 0) return true;
   } else if (access.keep == Keep::never) {
     return false;
   } else {
-    slot = &allocate(access);
+    slot = allocate(line, slot, access.keep);
   }
   const Access fetched = fetch_for(access);
-  slot->valid_sectors |= sectors(fetched.address, fetched.address + fetched.size);
+  slots_[slot].valid_sectors |= sectors(fetched.address, fetched.address + fetched.size);
   return false;
 }
 
 bool Cache::write(Access access) {
-  Slot* slot = find(access.address);
-  if (slot != nullptr) {
-    touch(*slot, access.keep);
+  const std::uint32_t line = line_of(access.address);
+  std::uint32_t slot = last_slot_of(line);
+  if (holds(slot, line)) {
+    touch(slot, access.keep);
   } else if (!geometry_.write_allocate || access.keep == Keep::never) {
     return false;
   } else {
-    slot = &allocate(access);
+    slot = allocate(line, slot, access.keep);
   }
-  const bool present = (sectors(access.address, access.address + access.size) & ~slot->valid_sectors) == 0;
+  std::uint32_t& valid_sectors = slots_[slot].valid_sectors;
+  const bool present = (sectors(access.address, access.address + access.size) & ~valid_sectors) == 0;
   const std::uint64_t within_sector = geometry_.sector.count - 1;
   const std::uint64_t from = (access.address + within_sector) & ~within_sector;
   const std::uint64_t to = (access.address + access.size) & ~within_sector;
-  if (from < to) slot->valid_sectors |= sectors(from, to);
+  if (from < to) valid_sectors |= sectors(from, to);
   return present;
 }
 
 void Cache::drop(std::uint64_t address) {
-  Slot* slot = find(address);
-  if (slot == nullptr) return;
-  slot->line = no_line;
-  move_behind(*slot, Keep::briefly, index_of(head(slot->set, Keep::briefly)));
+  const std::uint32_t line = line_of(address);
+  const std::uint32_t slot = last_slot_of(line);
+  if (!holds(slot, line)) return;
+  slots_[slot].line = none;
+  make_newest(slot, Keep::briefly);
+  sets_[slots_[slot].set].oldest(Keep::briefly) = slot;
 }
 
 // Empty ways wait at the old end of the queue that is evicted first.
 void Cache::empty(std::uint32_t sets, std::uint32_t ways) {
-  if (untouched_ && sets == geometry_.sets && ways == geometry_.ways) return;
+  const bool same_shape = sets == geometry_.sets && ways == geometry_.ways;
+  if (untouched_ && same_shape) return;
+  if (!same_shape) last_slots_.clear();
   untouched_ = true;
   geometry_.sets = sets;
   geometry_.ways = ways;
-  slots_.resize(std::size_t{geometry_.sets} * (ways + queues_per_set));
-  persisting_.assign(geometry_.sets, 0);
+  slots_.resize(std::size_t{sets} * ways);
+  sets_.assign(sets, {});
   if (geometry_.replacement == Replacement::pseudo_lru) tree_.assign(slots_.size(), 0);
-  for (std::uint32_t index = 0; index < slots_.size(); ++index) slots_[index] = {.older = index, .newer = index};
-  for (std::uint32_t index = 0; index < geometry_.sets * ways; ++index) {
-    slots_[index].set = index / ways;
-    make_newest(slots_[index], Keep::briefly);
+  for (std::uint32_t set = 0; set < sets && ways > 0; ++set) {
+    const std::uint32_t first = set * ways;
+    const std::uint32_t last = first + ways - 1;
+    sets_[set].oldest(Keep::briefly) = first;
+    for (std::uint32_t slot = first; slot <= last; ++slot) {
+      slots_[slot] = {.older = slot == first ? last : slot - 1, .newer = slot == last ? first : slot + 1, .set = set};
+    }
   }
 }
 
 void Cache::reserve_persisting(std::uint32_t ways) {
   persisting_ways_ = ways;
-  for (std::uint32_t set = 0; set < geometry_.sets; ++set) {
-    while (persisting_[set] > 0) make_newest(slots_[head(set, Keep::persisting).newer], Keep::normally);
+  for (Set& set : sets_) {
+    while (set.persisting > 0) make_newest(set.oldest(Keep::persisting), Keep::normally);
   }
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <vector>
 
@@ -46,12 +47,11 @@ class Cache {
   void reserve_persisting(std::uint32_t ways);
 
  private:
-  static constexpr std::uint32_t no_line = UINT32_MAX;
-  static constexpr std::uint32_t queues_per_set = 3;  // one for each of the first three of Keep
+  static constexpr std::uint32_t none = UINT32_MAX;
 
-  // A way of a set, or the head of a queue. Each queue is a circle that runs from its oldest line to its newest.
+  // A way of a set. It is in one of the set's queues, each a circle that runs from its oldest line to its newest.
   struct Slot {
-    std::uint32_t line = no_line;
+    std::uint32_t line = none;
     std::uint32_t valid_sectors = 0;
     std::uint32_t older = 0;
     std::uint32_t newer = 0;
@@ -59,18 +59,24 @@ class Cache {
     Keep queue = Keep::briefly;
   };
 
-  [[nodiscard]] Slot* find(std::uint64_t address);
+  struct Set {
+    std::array<std::uint32_t, 3> oldest_slots{none, none, none};  // a queue for each of the first three of Keep
+    std::uint32_t persisting = 0;
+
+    std::uint32_t& oldest(Keep queue) { return oldest_slots[static_cast<std::size_t>(queue)]; }
+  };
+
+  [[nodiscard]] std::uint32_t line_of(std::uint64_t address) const;
+  [[nodiscard]] std::uint32_t last_slot_of(std::uint32_t line) const;
+  [[nodiscard]] bool holds(std::uint32_t slot, std::uint32_t line) const;
   [[nodiscard]] std::uint32_t sectors(std::uint64_t from, std::uint64_t to) const;
   [[nodiscard]] std::uint32_t set_of(std::uint32_t line) const;
-  [[nodiscard]] Slot& head(std::uint32_t set, Keep queue);
-  [[nodiscard]] std::uint32_t index_of(const Slot& slot) const;
-  Slot& tree_victim(std::uint32_t set);
-  void point_tree_away(const Slot& slot);
-  Slot& victim(std::uint32_t set, Keep keep);
-  Slot& allocate(Access access);
-  void touch(Slot& slot, Keep keep);
-  void move_behind(Slot& slot, Keep queue, std::uint32_t older);
-  void make_newest(Slot& slot, Keep queue);
+  std::uint32_t tree_victim(std::uint32_t set);
+  void point_tree_away(std::uint32_t slot);
+  std::uint32_t victim(std::uint32_t set, Keep keep);
+  std::uint32_t allocate(std::uint32_t line, std::uint32_t last_slot, Keep keep);
+  void touch(std::uint32_t slot, Keep keep);
+  void make_newest(std::uint32_t slot, Keep queue);
 
   CacheGeometry geometry_;
   int line_shift_;
@@ -79,9 +85,9 @@ class Cache {
   std::uint32_t stray_below_;  // of a scrambled index
   std::uint32_t draws_;
   std::uint32_t persisting_ways_ = 0;
-  std::vector<Slot> slots_;                // every set's ways, and then every set's heads
-  std::vector<std::uint32_t> slot_of_;     // by line: where it last lay
-  std::vector<std::uint32_t> persisting_;  // by set
+  std::vector<Slot> slots_;
+  std::vector<Set> sets_;
+  std::vector<std::uint32_t> last_slots_;  // by line
   std::vector<std::uint8_t> tree_;         // by set, and by node from 1: which child was used less recently
   bool untouched_ = false;
 };

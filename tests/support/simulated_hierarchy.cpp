@@ -73,7 +73,8 @@ Cache& Hierarchy::l1(Path path, std::uint32_t warp) {
   return l1_[warp % schedulers_per_sm * model_.l1_copies / schedulers_per_sm];
 }
 
-inline double Hierarchy::beyond_sm(Access access) {
+// Flattened, as is the next, so that an Access stays in registers.
+[[gnu::flatten]] inline double Hierarchy::beyond_sm(Access access) {
   const Latencies& latency = model_.latency;
   const bool translated = !tlb_ || tlb_->read({access.address});
   const Served served = l2_.read(partition_, access);
@@ -82,7 +83,7 @@ inline double Hierarchy::beyond_sm(Access access) {
          (served.dram ? latency.dram * clock_share_ : 0);
 }
 
-double Hierarchy::load_constant(Cache& constant_l1, std::uint64_t address) {
+[[gnu::noinline]] double Hierarchy::load_constant(Cache& constant_l1, std::uint64_t address) {
   if (constant_l1.read({address})) return model_.latency.constant_l1;
   ++misses_;
   const Access wanted = constant_l1.fetch_for({address});
@@ -92,7 +93,7 @@ double Hierarchy::load_constant(Cache& constant_l1, std::uint64_t address) {
   return model_.latency.constant_l1 + beyond_sm(fetched);
 }
 
-double Hierarchy::load(Path path, std::uint32_t warp, std::uint64_t address) {
+[[gnu::flatten]] double Hierarchy::load(Path path, std::uint32_t warp, std::uint64_t address) {
   if (path == Path::l2) return beyond_sm({address});
   if (path == Path::constant) return load_constant(constant_l1_, address);
   const double hit = model_.hit_latency(path);

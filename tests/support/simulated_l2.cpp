@@ -48,8 +48,7 @@ void L2::for_each_line(Access access, Visit visit) const {
   }
 }
 
-// The tests spend most of their time in read and write. Flattened, they keep an Access in registers.
-[[gnu::flatten]] Served L2::read(std::uint32_t partition, Access access) {
+Served L2::read(std::uint32_t partition, Access access) {
   Served served;
   traffic_.l2_read += static_cast<double>(access.size);
   for_each_line(access, [&](Access part, std::uint32_t home) {
@@ -66,7 +65,7 @@ void L2::for_each_line(Access access, Visit visit) const {
 }
 
 // What a store brings in goes out to DRAM sooner or later, so it is charged at once.
-[[gnu::flatten]] void L2::write(std::uint32_t partition, Access access) {
+void L2::write(std::uint32_t partition, Access access) {
   traffic_.l2_written += static_cast<double>(access.size);
   for_each_line(access, [&](Access part, std::uint32_t home) {
     if (home != partition) partitions_[partition].write(as_copy(part));

@@ -1,6 +1,8 @@
 #include "tests/support/simulated_streams.hpp"
 
 #include <algorithm>
+#include <bit>
+#include <vector>
 
 namespace cacheprobe::sim {
 namespace {
@@ -30,53 +32,64 @@ Keep keep_in_l2(Hint hint, const CacheGeometry& l2) {
   return l2.resists_streams ? Keep::if_reused : Keep::normally;
 }
 
-// Passes on to L2 what the first SM's L1 did not serve, and the like from the other SMs.
-void reach_l2(Hierarchy& hierarchy, const Stream& stream, Access access, std::uint64_t share, std::uint64_t end) {
+// An SM that takes part in a stream, and how far its share lies beyond the first SM's.
+struct Reader {
+  std::uint32_t partition = 0;
+  std::uint64_t ahead = 0;
+};
+
+// Only the first SM's L1 is simulated. What it does not serve, each of these asks of L2.
+std::vector<Reader> readers_of(const Hierarchy& hierarchy, Readers who, std::uint64_t share) {
   const GpuModel& model = hierarchy.model();
-  const auto send = [&](std::uint32_t partition, std::uint64_t address) {
-    if (address >= end) return;
-    const Access part{address, std::min(access.size, end - address), access.keep};
-    if (is_store(stream.hint)) {
-      hierarchy.l2().write(partition, part);
-    } else {
-      hierarchy.l2().read(partition, part);
-    }
-  };
-  if (stream.readers == Readers::this_sm) {
-    send(hierarchy.partition(), access.address);
-  } else if (stream.readers != Readers::whole_gpu) {
-    for (std::uint32_t partition = 0; partition < model.l2_partitions; ++partition) send(partition, access.address);
+  if (who == Readers::this_sm) return {{hierarchy.partition()}};
+  std::vector<Reader> readers;
+  if (who == Readers::whole_gpu) {
+    for (std::uint32_t sm = 0; sm < model.sm_count; ++sm) readers.push_back({model.partition_of(sm), sm * share});
   } else {
-    for (std::uint32_t sm = 0; sm < model.sm_count; ++sm) send(model.partition_of(sm), access.address + sm * share);
+    for (std::uint32_t partition = 0; partition < model.l2_partitions; ++partition) readers.push_back({partition});
   }
+  return readers;
 }
 
-Work one_pass(Hierarchy& hierarchy, const Stream& stream) {
+// The tests spend half of their time here. Flattened, it keeps an Access in registers.
+[[gnu::flatten]] Work one_pass(Hierarchy& hierarchy, const Stream& stream) {
   const GpuModel& model = hierarchy.model();
   const Path path = stream.hint == Hint::read_only ? Path::read_only : Path::l1;
   const CacheGeometry& l1 = hierarchy.l1(path, 0).geometry();
-  const Bytes piece = bypasses_l1(stream.hint) ? model.l2.line : l1.line;
+  const bool through_l1 = !bypasses_l1(stream.hint);
+  const bool stores = is_store(stream.hint);
+  const Bytes piece = through_l1 ? l1.line : model.l2.line;
   const std::uint64_t sharers = stream.readers == Readers::whole_gpu ? model.sm_count : 1;
   const std::uint64_t share = (round_up(stream.size, sharers * std::max(piece, model.l2.line)) / sharers).count;
   const std::uint64_t start = hierarchy.address_of(path, stream.offset);
   const std::uint64_t end = start + stream.size.count;
   const Keep in_l1 = keep_in_l1(stream.hint, l1);
   const Keep in_l2 = keep_in_l2(stream.hint, model.l2);
+  const std::vector<Reader> readers = readers_of(hierarchy, stream.readers, share);
+  const int piece_shift = std::countr_zero(piece.count);
 
   hierarchy.l2().take_traffic();
   const std::uint64_t share_end = std::min(end, start + share);
   for (std::uint64_t address = start, size = 0; address < share_end; address += size) {
-    size = std::min(piece.count - address % piece.count, share_end - address);
-    Cache& cache = hierarchy.l1(path, static_cast<std::uint32_t>((address - start) / piece.count));
+    size = std::min((address | (piece.count - 1)) + 1, share_end) - address;
     for (std::uint32_t touch = 0; touch < stream.touches; ++touch) {
-      if (!bypasses_l1(stream.hint)) {
-        if (is_store(stream.hint)) {
+      if (through_l1) {
+        Cache& cache = hierarchy.l1(path, static_cast<std::uint32_t>((address - start) >> piece_shift));
+        if (stores) {
           cache.write({address, size, in_l1});
         } else if (cache.read({address, size, in_l1})) {
           continue;
         }
       }
-      reach_l2(hierarchy, stream, {address, size, in_l2}, share, end);
+      for (const auto [partition, ahead] : readers) {
+        if (address + ahead >= end) break;
+        const Access part{address + ahead, std::min(size, end - address - ahead), in_l2};
+        if (stores) {
+          hierarchy.l2().write(partition, part);
+        } else {
+          hierarchy.l2().read(partition, part);
+        }
+      }
     }
   }
 

@@ -56,7 +56,7 @@ Route route_of(const Hierarchy& hierarchy, Path path, const Ring& ring) {
   return route;
 }
 
-void link(Hierarchy& hierarchy, Path path, const Ring& ring, const Route& route) {
+[[gnu::flatten]] void link(Hierarchy& hierarchy, Path path, const Ring& ring, const Route& route) {
   if (!lies_in_global_memory(path)) {
     hierarchy.upload(path, ring);
     return;
