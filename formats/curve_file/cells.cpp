@@ -47,6 +47,17 @@ std::optional<double> read_binary(std::string_view figures) {
   return text.starts_with("2") && RE2::FullMatch(text, power, &value) ? std::optional{std::exp2(value)} : std::nullopt;
 }
 
+// Nearly every cell is bare digits, perhaps with a point. Three digits after the point might be a group of thousands,
+// so they are left to the full syntax.
+std::optional<Number> read_plain(std::string_view cell) {
+  const auto* const point = std::ranges::find_if_not(cell, is_digit);
+  const bool whole = point == cell.end();
+  if (!whole && (*point != '.' || cell.end() - point == 4 || !std::all_of(point + 1, cell.end(), is_digit))) return {};
+  double value = 0;
+  if (cell.ends_with('.') || std::from_chars(cell.begin(), cell.end(), value).ec != std::errc{}) return {};
+  return Number{value, whole ? std::optional{value} : std::nullopt};
+}
+
 std::string_view without_punctuation(std::string_view word) {
   word = word.substr(0, word.find_last_not_of(".,;:!|)]}>=-/*`\"") + 1);
   return trimmed(word.substr(word.starts_with('(') || word.starts_with('[') ? 1 : 0));
@@ -79,6 +90,7 @@ bool names_next_number(const Texts& words, std::size_t i) {
 
 std::optional<Number> read_number(std::string_view cell) {
   if (cell.size() > longest_number) return std::nullopt;
+  if (const auto plain = read_plain(cell)) return plain;
   // A spreadsheet's mark for a number kept as text, Markdown's for bold and for code, and "about".
   cell.remove_prefix(std::min(cell.find_first_not_of("'*`~"), cell.size()));
   if (const auto value = read_binary(cell)) return Number{value, value};

@@ -19,10 +19,11 @@ constexpr std::size_t longest_line_shown = 160;
 using Suggestions = std::vector<CurveSuggestion>;
 
 std::vector<Line> split_lines(std::string_view text) {
+  const auto ends_line = [](char letter) { return letter == '\r' || letter == '\n'; };
   std::vector<Line> lines;
   if (text.starts_with("\ufeff")) text.remove_prefix(3);
   for (std::size_t number = 1; !text.empty(); ++number) {
-    const std::string_view line = text.substr(0, text.find_first_of("\r\n"));
+    const std::string_view line{text.begin(), std::ranges::find_if(text, ends_line)};
     text.remove_prefix(std::min(text.size(), line.size() + (text.substr(line.size()).starts_with("\r\n") ? 2 : 1)));
     if (number > most_curve_lines) fail(number, "more than {} lines; keep fewer sizes", most_curve_lines);
     if (line.find('\0') != line.npos) fail(number, "this is not UTF-8 text; save the table as \"CSV UTF-8\"");

@@ -45,6 +45,7 @@ using RecordRun = std::span<Record>;
 
 // A table ends where, after some other line, its sizes come round again.
 std::vector<RecordRun> tables_among(RecordRun records) {
+  if (records.back().line - records.front().line + 1 == records.size()) return {records};
   std::vector<RecordRun> tables;
   std::set<double> sizes;
   std::size_t start = 0;

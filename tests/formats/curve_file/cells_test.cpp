@@ -1,0 +1,25 @@
+#include <gmock/gmock.h>
+
+#include "formats/curve_file/words.hpp"
+
+namespace cacheprobe::curve_file {
+namespace {
+
+// A leading "~" changes no value, and keeps a cell from the shortcut for plain numbers.
+TEST(Cells, APlainNumberReadsAsTheFullSyntaxReadsIt) {
+  constexpr std::size_t longest = 7;
+  Texts cells{""};
+  for (std::size_t i = 0; cells[i].size() < longest; ++i) {
+    for (const char letter : {'0', '2', '.'}) cells.push_back(cells[i] + letter);
+  }
+  const auto readings = [](const std::string& cell) {
+    const Number number = read_number(cell).value_or(Number{});
+    return std::pair{number.with_point, number.with_comma};
+  };
+  for (const std::string& cell : cells) ASSERT_EQ(readings(cell), readings("~" + cell)) << cell;
+  EXPECT_THAT(readings("33.5"), testing::Pair(33.5, std::nullopt));
+  EXPECT_THAT(readings("33.125"), testing::Pair(33.125, 33125));
+}
+
+}  // namespace
+}  // namespace cacheprobe::curve_file
