@@ -49,10 +49,9 @@ ifneq ($(NVCC),)
 mocked_calls := cudaGetLastError cudaDeviceGetAttribute cudaDeviceGetLimit cudaDeviceSetLimit cudaDeviceSynchronize \
   cudaCtxResetPersistingL2Cache cudaMemGetInfo cudaMalloc cudaFree
 packages.test-driver := $(packages.test-gpu)
-$(BUILD)/test-driver: $(call kernel_units,native,$(wildcard tests/gpu/driver/*.cpp)) \
-    $(call kernel_objects,native,$(wildcard probes/cuda/driver/*.cpp probes/cuda/batch/*.cpp) \
-      probes/cuda/device/arena_allocation.cpp probes/cuda/launch/persisting_state.cpp)
-	$(call link,-rdynamic $(addprefix -Xlinker --wrap=,$(mocked_calls)) $(test_libraries) $(cuda_libraries))
+$(BUILD)/test-driver: $(call kernel_units,native,$(wildcard tests/gpu/driver/*.cpp)) $(gpu_objects) $(LIBRARY)
+	$(call link,-rdynamic $(addprefix -Xlinker --wrap=,$(mocked_calls)) $(shared_libraries) $(test_libraries) \
+	  $(cuda_libraries))
 
 test: test-driver
 test-driver: $(BUILD)/test-driver

@@ -5,7 +5,7 @@
 # The folders whose speed shows. They alone are fully optimised.
 hot_folders := analysis/fit formats/curve_file formats/indices probes/cuda tests/support tests/bench
 # The unit of each of these takes in its subfolders too, but for those that are listed themselves.
-unit_trees := $(sort analysis probes experiments advice formats plots cli $(hot_folders))
+unit_trees := $(sort analysis probes experiments advice formats plots cli tests/formats $(hot_folders))
 # Files that stay out of any unit, such as a program's main() among tests.
 compiled_alone := $(wildcard probes/cuda/absent/*.cpp)
 

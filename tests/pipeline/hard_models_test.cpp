@@ -58,7 +58,7 @@ TEST(HardModels, AHashWhoseCollisionsAddUpToTheCapacityGivesWaysButNoSets) {
 }
 
 TEST(HardModels, NothingIsSaidToPersistUnlessTheL2sPlateausAreKnown) {
-  cacheprobe::Run run = run_on(GpuModel{}, {.only = {"persisting"}});
+  cacheprobe::Run run = run_on(small(), {.only = {"persisting"}});
   ASSERT_EQ(status_of(analyse(run), "persisting.max_retained"), Status::measured);
   std::erase_if(run.curves, [](const Curve& curve) { return curve.name == "l2.footprint"; });
   EXPECT_THAT(analyse(run).figures.at("persisting.max_retained").reason, testing::HasSubstr("l2.capacity"));
