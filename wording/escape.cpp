@@ -17,11 +17,13 @@ std::size_t control_length(std::string_view text) {
 // Writes each byte as its code, but for letters, digits and those that are `safe`.
 std::string with_codes(std::string_view text, std::string_view safe, fmt::format_string<unsigned> code) {
   std::string result;
-  for (const char letter : text) {
-    const bool plain = is_alphanumeric(letter) || is_one_of(letter, safe);
-    result += plain ? std::string(1, letter) : fmt::format(code, unsigned{static_cast<unsigned char>(letter)});
+  std::size_t copied = 0;
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    if (is_alphanumeric(text[i]) || is_one_of(text[i], safe)) continue;
+    result.append(text, copied, i - copied).append(fmt::format(code, unsigned{static_cast<unsigned char>(text[i])}));
+    copied = i + 1;
   }
-  return result;
+  return result.append(text, copied);
 }
 
 }  // namespace

@@ -17,6 +17,7 @@ Json Json::list(const std::vector<Json>& items) { return enclose('[', items, ']'
 
 Json Json::object(const Members& members) {
   std::vector<Json> items;
+  items.reserve(members.size());
   for (const auto& [key, value] : members) {
     items.push_back(value);
     items.back().text_.insert(0, Json(key).text_ + ": ");
@@ -35,10 +36,12 @@ Json Json::enclose(char open, const std::vector<Json>& items, char close) {
     if (!first) whole.text_ += ',';
     if (whole.holds_object_) whole.text_ += "\n ";
     if (!whole.holds_object_ && !first && open == '{') whole.text_ += ' ';
-    for (const char letter : item.text_) {
-      whole.text_ += letter;
-      if (letter == '\n') whole.text_ += ' ';
+    std::string_view rest = item.text_;
+    while (const std::size_t line = rest.find('\n') + 1) {
+      whole.text_.append(rest, 0, line) += ' ';
+      rest.remove_prefix(line);
     }
+    whole.text_ += rest;
   }
   if (whole.holds_object_) whole.text_ += '\n';
   whole.text_ += close;

@@ -3,6 +3,7 @@
 #include <cmath>
 #include <limits>
 #include <numbers>
+#include <numeric>
 #include <optional>
 #include <utility>
 
@@ -60,10 +61,10 @@ class Ink {
   [[nodiscard]] int at(Spot spot) const { return cells_[index(spot.y) * columns_ + index(spot.x)]; }
   [[nodiscard]] int under(const Box& box) const {
     int count = 0;
+    const auto width = static_cast<std::ptrdiff_t>(index(box.right) - index(box.left) + 1);
     for (std::size_t row = index(box.top); row <= index(box.bottom); ++row) {
-      for (std::size_t column = index(box.left); column <= index(box.right); ++column) {
-        count += cells_[row * columns_ + column];
-      }
+      const int* const left = &cells_[row * columns_ + index(box.left)];
+      count = std::accumulate(left, left + width, count);
     }
     return count;
   }
