@@ -49,8 +49,7 @@ std::string against_shared(Evidence& evidence) {
   const Figure uniform = evidence[broadcast(small_table, Placement::constant_uniform)];
   return fmt::format(
       "For random lookups in a {} table, constant memory at its best is {}. For coefficients read in order, see "
-      "question "
-      "{}.",
+      "question {}.",
       size_text(small_table.table),
       speed_against(uniform.value > indexed.value ? uniform : indexed,
                     evidence[broadcast(small_table, Placement::shared)], "shared memory"),

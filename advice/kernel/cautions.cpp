@@ -27,8 +27,7 @@ std::string output_caution(const OutputCheck& check, const OutputInfo& output, c
   return varies + (output.bytes || check.variation >= 1 ? "" : " by " + short_number(check.variation)) +
          ", which is more than the tolerance, so other placements are unlikely to match. Declare with tuner.in_place() "
          "every buffer that the kernel both reads and changes, such as a counter or a generator's state. Otherwise "
-         "look "
-         "for a race, raise --tolerance, or declare only the outputs that are reproducible.";
+         "look for a race, raise --tolerance, or declare only the outputs that are reproducible.";
 }
 
 bool has_place(const Build& variant, Place place) { return std::ranges::count(variant.place, place) > 0; }

@@ -60,8 +60,7 @@ std::vector<std::string> cautions_of(const Benchmark& benchmark, const Advice& a
   if (constant_loop_lost(lookups, advice)) {
     cautions.emplace_back(
         "Constant memory was timed in a loop with one FMA for each value, and each block at its own place in the "
-        "table. "
-        "In a real loop it can be several times as fast, so time your own with `try FILE.cu`.");
+        "table. In a real loop it can be several times as fast, so time your own with `try FILE.cu`.");
   }
   if (benchmark.share < 1) {
     cautions.push_back("The job is too long for one timed launch, so 1/" + number_text(1 / benchmark.share, 2) +

@@ -45,8 +45,7 @@ std::string why_shared_wins(const Lookups& lookups) {
   }
   if (lookups.distinct > 1 || reads_rows(lookups)) {
     return "it serves a warp's addresses together unless they fall in the same bank, while L1 takes longer the more "
-           "lines "
-           "they touch.";
+           "lines they touch.";
   }
   return std::string{"it never misses"} +
          (lookups.element > 4_B ? ", and likely delivers a wide element to a warp in fewer steps than L1." : ".");

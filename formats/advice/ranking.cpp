@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "cacheprobe/formats.hpp"
 #include "formats/advice/ranking.hpp"
 #include "formats/text/grid.hpp"
@@ -76,6 +78,8 @@ std::vector<Cell> row_of(const Benchmark& benchmark, const Advice& advice, const
 }
 
 Grid ranking(const Benchmark& benchmark, const Advice& advice) {
+  const bool any_hints = std::ranges::any_of(
+      advice.standings, [](const Standing& standing) { return variant_text(standing.variant) != variant_text({}); });
   Grid grid{.columns = {{"name", "Placement"},
                         {"status"},
                         {"lookups_per_ns", "Lookups/ns", true},
@@ -83,7 +87,7 @@ Grid ranking(const Benchmark& benchmark, const Advice& advice) {
                         {"high"},
                         {"microseconds"},
                         {"best", "Against best"},
-                        {"variant", "Hints (gain)"},
+                        {"variant", any_hints ? "Hints (gain)" : ""},
                         {"gain"},
                         {"near_control"},
                         {"reason"}}};
@@ -168,8 +172,8 @@ std::string render(const Benchmark& benchmark, const Advice& advice, Format form
   const auto paragraph = [&](const std::string& text) { return markdown ? markdown_text(text) + "\n" : wrapped(text); };
   std::string result = paragraph(job_text(benchmark)) + "\n" + render(ranking(benchmark, advice), format);
   for (const Exclusion& out : benchmark.exclusions) {
-    const char* what = out.status == Status::unsupported ? " was not timed: " : " failed: ";
-    result += (markdown ? "\n" : "") + paragraph(name_of(out.placement) + what + out.reason + ".");
+    const char* what = out.status == Status::unsupported ? "was not timed" : "failed";
+    result += "\n" + paragraph(fmt::format("The {} placement {}: {}.", name_of(out.placement), what, out.reason));
   }
   result += "\n" + paragraph(advice.verdict) + "\n" + paragraph(advice.reason);
   result += "\n" + paragraph(std::string{lookups_alone_note});

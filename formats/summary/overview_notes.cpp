@@ -43,10 +43,10 @@ std::string carveout_note(const Table& table, Cautions& cautions) {
   if (carveouts.empty()) return "";
   std::vector<Phrase> phrases;
   for (const Bytes carveout : {carveouts.front(), carveouts.back()}) {
-    phrases.push_back({carveouts::l1_capacity(carveout), "{} with " + size_text(carveout)});
+    phrases.push_back({carveouts::l1_capacity(carveout), "{} at " + size_text(carveout)});
     if (carveouts.size() == 1) break;
   }
-  return sentence(table, cautions, "L1 by shared-memory carve-out: ", phrases);
+  return sentence(table, cautions, "L1 shrinks as the carve-out grows: ", phrases);
 }
 
 std::string nominal_l1_note(const Table& table) {
@@ -76,20 +76,22 @@ std::string persisting_note(const Table& table, Cautions& cautions) {
 std::string constant_l15_note(const Table& table, Cautions& cautions) {
   const Figure* size = table.valued(constant::l15.capacity().name());
   if (size == nullptr) return "";
-  const std::string extent = is_loose(*size) ? "known only as " + interval_text(*size) : figure_text(*size);
-  if (!outgrows_constant_bank(table)) return is_loose(*size) ? fmt::format("Constant L1.5 is {}.", extent) : "";
+  const std::string extent = is_loose(*size) ? interval_text(*size) : figure_text(*size);
+  if (!outgrows_constant_bank(table)) return is_loose(*size) ? fmt::format("Constant L1.5 holds {}.", extent) : "";
   cautions.add(size);
-  return fmt::format("Constant L1.5 is {}; one module can use {}.", extent, size_text(table.device.constant_bank));
+  return fmt::format("Constant L1.5 holds {}, but one module can use only {}.", extent,
+                     size_text(table.device.constant_bank));
 }
 
 std::string l2_note(const Table& table) {
   const bool has_all_sms = table.valued(l2_all_sms::capacity.name()) != nullptr;
   if (!table.l2_is_partitioned())
-    return has_all_sms ? "L2, all SMs: what it keeps when all SMs read the same data." : "";
+    return has_all_sms ? "\"L2, all SMs\" is what L2 keeps when all SMs read the same data." : "";
   const bool has_rate = table.valued(bandwidth::read(l2::cache).name()) != nullptr;
   return fmt::format(
-      "Plan on \"L2, {}\" for data that all SMs read: each partition keeps a copy. Near: an SM's own partition.{}",
-      has_all_sms ? "all SMs" : "near", has_rate ? " Sliced: best rate, each SM rereading its own part." : "");
+      "Plan on \"L2, {}\" for data that all SMs read: each partition keeps a copy. \"Near\" is an SM's own "
+      "partition.{}",
+      has_all_sms ? "all SMs" : "near", has_rate ? " In \"sliced\", each SM rereads its own data." : "");
 }
 
 }  // namespace

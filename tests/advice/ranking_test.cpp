@@ -80,8 +80,9 @@ TEST(Ranking, EveryFormatHoldsTheRatesAndTheExclusions) {
                     HasSubstr(R"({"name": "constant", "status": "unsupported", "reason": "too small"})")));
   EXPECT_THAT(shown(Format::csv), AllOf(HasSubstr("\nglobal,measured,1,"), HasSubstr("constant,unsupported,,")));
   for (const Format format : {Format::text, Format::markdown}) {
-    EXPECT_THAT(shown(format), AllOf(HasSubstr("no difference"), HasSubstr("constant was not timed: too small."),
-                                     HasSubstr("__device__ Element look_up(const Element* table, int i)")));
+    EXPECT_THAT(shown(format),
+                AllOf(HasSubstr("no difference"), HasSubstr("constant placement was not timed: too small."),
+                      HasSubstr("__device__ Element look_up(const Element* table, int i)")));
   }
 }
 

@@ -30,8 +30,8 @@ L2, sliced                                                           5000
 DRAM                                                 600   300
 
 Plan on "L2, all SMs" for data that all SMs read: each partition keeps a copy.
-Near: an SM's own partition. Sliced: best rate, each SM rereading its own part.
-L1 by shared-memory carve-out: 96 KiB with 0 B, 20 KiB with 100 KiB.
+"Near" is an SM's own partition. In "sliced", each SM rereads its own data.
+L1 shrinks as the carve-out grows: 96 KiB at 0 B, 20 KiB at 100 KiB.
 Persisting L2: holds 29 MiB, set-aside up to 30 MiB, in steps of 2.5 MiB.
 Beyond L2: a miss fetches 64 B from DRAM.
 Usable is where latency climbs with nothing else in the cache. Reserved space
@@ -43,8 +43,9 @@ TEST(TableText, OffersNoMoreConstantCacheThanOneModuleCanRead) {
   Table table = example_table();
   table.figures["device.constant_bank"] = Figure::reported(Unit::bytes, 65536);
   table.figures["constant_l15.capacity"] = Figure::measured(Unit::bytes, 131072, {131072, 131072});
-  EXPECT_THAT(render(table, Format::text), testing::AllOf(testing::ContainsRegex("\nConstant L1.5 +64 KiB "),
-                                                          HasSubstr("is 128 KiB; one module can use 64 KiB.")));
+  EXPECT_THAT(render(table, Format::text),
+              testing::AllOf(testing::ContainsRegex("\nConstant L1.5 +64 KiB "),
+                             HasSubstr("holds 128 KiB, but one module can use only 64 KiB.")));
   table.figures["constant_l15.capacity"] = Figure::measured(Unit::bytes, 32768, {32768, 32768});
   EXPECT_THAT(render(table, Format::text), testing::ContainsRegex("\nConstant L1.5 +32 KiB "));
 }

@@ -62,7 +62,7 @@ TEST(Overview, GivesALooseCapacityWithItsInterval) {
   EXPECT_EQ(chart.notes.at(1).anchor.x, 131072);
   drawn.table.figures["constant_l15.capacity"].interval = {122880, 139264};
   EXPECT_THAT(labels(chart_named(drawn, "overview")), Contains("(120 KiB to 136 KiB)"));
-  EXPECT_THAT(overview(drawn.table).notes, Contains(testing::HasSubstr("known only as 120 KiB to 136 KiB")));
+  EXPECT_THAT(overview(drawn.table).notes, Contains(testing::HasSubstr("holds 120 KiB to 136 KiB")));
 }
 
 TEST(Overview, CallsAnUnpartitionedL2JustThat) {
