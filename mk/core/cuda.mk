@@ -29,8 +29,12 @@ cuda_sources := $(filter-out probes/cuda/absent/%,$(call files_under,probes/cuda
 kernel_objects = $(patsubst %,$(BUILD)/kernels/$(1)/%.o,$(2))
 kernel_units = $(call kernel_objects,$(1),$(call in_units,$(2)))
 
+# ccache would compare the output of `nvcc -E`, which is one device pass, and so miss a change to the host's code or to
+# another architecture's. In its depend mode it compares the files themselves, and needs -MMD for that.
+cached_nvcc = $(if $(CCACHE),CCACHE_DEPEND=1 $(CCACHE)) $(NVCC)
+
 # $(call compile_kernels,ARCHS,LABEL)
-compile_kernels = $(call step,NVCC,"$(<:$(units_folder)/%=%) ($(2))") $(CCACHE) $(NVCC) $(nvcc_flags) $(file_flags) \
+compile_kernels = $(call step,NVCC,"$(<:$(units_folder)/%=%) ($(2))") $(cached_nvcc) $(nvcc_flags) $(file_flags) \
   $(call gencode,$(1)) $(call arch_label,$(2)) -MMD -MP -MF $(@:.o=.d) -c $< -o $@
 
 # Only a goal that compiles kernels needs a g++ that the toolkit accepts. `setup` inherits this from such a goal.

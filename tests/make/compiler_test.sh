@@ -28,3 +28,14 @@ test_a_compiler_too_old_gets_its_cure_even_without_a_toolkit() {
   ln -s g++ bin/g++-11
   expect_one_line_and_no_build NVCC= 'version 9\) is too old.* Add CXX=g\+\+-11 '
 }
+
+test_ccache_judges_a_kernel_by_its_files_and_not_by_one_pass() {
+  cat >bin/ccache <<'EOF'
+#!/usr/bin/env bash
+echo "depend=${CCACHE_DEPEND:-0} ${*##*/}" >>"$MACHINE/cached"
+exec "$@"
+EOF
+  chmod +x bin/ccache
+  succeeds
+  has cached '^depend=1 nvcc .* -MMD .* kernel.cu '
+}

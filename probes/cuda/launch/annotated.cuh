@@ -1,9 +1,9 @@
 #pragma once
 
 // The real cuda::annotated_ptr. Its header refuses targets before Volta, where probes do not ask for it.
-// It is slow to parse, so the host pass, which generates no device code, does without it too.
+// It takes nvcc three seconds to parse, so few .cu files should include this.
 
-#if !defined(__CUDA_ARCH__) || __CUDA_ARCH__ < 700
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ < 700
 
 namespace cacheprobe::cuda {
 
