@@ -61,8 +61,7 @@ std::string gain_after_stream(Evidence& evidence) {
 
 AnswerTable beyond_constant_table(Evidence& evidence) {
   AnswerTable table{
-      "One address per warp. The first two columns are the whole GPU's lookups/ns; the last is the cycles that a first "
-      "read takes after a stream",
+      "One address per warp. \"Alone\" and \"Beside stream\" are the whole GPU's lookups/ns. \"First read\" is the cycles that a first read takes after a stream",
       {"Table", "Alone", "Beside stream", "First read"}};
   const auto add = [&](beyond::Size size, Placement placement, const char* what) {
     table.rows.push_back({size_text((size == outgrown ? 2 : 1) * evidence.device().constant_bank) + what,

@@ -28,8 +28,7 @@ std::string large_table_advice(Evidence& evidence) {
         size, speed(plain, indexed));
   }
   return fmt::format(
-      "Do not put a {} table in constant memory if it is read at random: plain loads from global memory are {} at an "
-      "index that the compiler knows to be uniform, and {} at one that it does not.",
+      "Do not put a {} table in constant memory if it is read at random. Even with one address per warp, plain loads from global memory are {} if the compiler knows that the index is uniform, and {} if it does not.",
       size, speed(plain, uniform), speed(plain, indexed));
 }
 

@@ -26,10 +26,10 @@ inline constexpr FigureFamily<Path> warm{
     {"first_touch.<path>.warm", Unit::cycles, "The latency of a second read of the same table in one kernel"}};
 inline constexpr FigureFamily<Path> pays_at_reuse{
     {"first_touch.<path>.pays_at_reuse", Unit::count,
-     "The number of reads from which the path's total latency beats going to L2 each time"}};
+     "How many reads it takes for the path's total latency to beat going to L2 each time"}};
 inline constexpr FigureKey constant_beats_global{
     "first_touch.constant.beats_global_at_reuse", Unit::count,
-    "The number of reads from which data in the constant L1 beats plain loads in total latency"};
+    "How many reads it takes for data in the constant L1 to beat plain loads in total latency"};
 inline constexpr FigureKey constant_first_read{"constant_l1.first_read_latency", Unit::cycles,
                                                "The latency of a kernel's first read of a constant"};
 

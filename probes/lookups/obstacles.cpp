@@ -21,9 +21,11 @@ std::string why_not_in_shared(Bytes size, const Lookups& lookups, const Device& 
 }
 
 // Padding moves elements that are a multiple of 32 apart into different banks, which matters only at a regular stride.
-bool padding_can_help(const Lookups& lookups) {
+std::string why_padding_cannot_help(const Lookups& lookups) {
   const bool regular = lookups.indices.count > 0 || (lookups.order == LookupOrder::column && lookups.distinct > 1);
-  return regular && !is_row(lookups.element) && lookups.table / lookups.element > warp_lanes;
+  if (!regular) return "padding helps only with --indices, or with --order column and several addresses per warp";
+  if (!is_row(lookups.element) && lookups.table / lookups.element > warp_lanes) return "";
+  return "padding helps only a table of over 32 elements, each of at most 64 bytes";
 }
 
 }  // namespace
@@ -43,9 +45,9 @@ std::string why_not(Placement placement, const Lookups& lookups, const Device& d
     case Placement::constant:
       return beyond(size, device.constant_bank, "constant memory holds at most ");
     case Placement::parameter:
-      return beyond(size, largest_parameter_table, "every GPU allows 4 KiB of parameters, of which a table can use ");
+      return beyond(size, largest_parameter_table, "this test keeps to the 4 KiB of parameters that every GPU allows, of which a table can use ");
     case Placement::shared_padded:
-      if (!padding_can_help(lookups)) return "padding helps only with --order column or --indices";
+      if (std::string why = why_padding_cannot_help(lookups); !why.empty()) return why;
       [[fallthrough]];
     case Placement::shared:
       return why_not_in_shared(shared_size(size, lookups.element, placement), lookups, device);
