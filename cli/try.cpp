@@ -27,8 +27,7 @@ int try_placements(const Arguments& arguments) {
   require_device_number(arguments.device);
   std::vector<std::uint32_t> indices;
   const Job job = job_of(arguments.job, indices);
-  // The GPU is opened with a whole number of 2 MiB pages, rounded down.
-  const auto gpu = open_gpu(arguments.device, memory_needed(job.lookups) + 4_MiB);
+  const auto gpu = open_gpu(arguments.device, memory_needed(job.lookups));
   const Benchmark result = run_benchmark(*gpu, job);
   print(render(result, advise(result), format));
   return std::ranges::count(result.exclusions, Status::unresolved, &Exclusion::status) == 0 ? 0 : 1;

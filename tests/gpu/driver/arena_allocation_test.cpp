@@ -27,6 +27,8 @@ TEST_F(ArenaAllocations, TakeOneCallWhereTheDriverIsRight) {
   EXPECT_EQ(runtime().allocation_calls, 1);
 }
 
+TEST_F(ArenaAllocations, AreRoundedUpToWholePages) { EXPECT_EQ(arena_size(2_GiB + 1_B, 80_GiB, 80_GiB), 2050_MiB); }
+
 TEST_F(ArenaAllocations, AreRetriedSmallerAndLeaveRoomForKernels) {
   for (Bytes allocatable = 60_MiB; allocatable < 1280_MiB; allocatable = allocatable + 7_MiB) {
     const Bytes size = arena_size(1280_MiB, 8_GiB, allocatable);
