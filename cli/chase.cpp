@@ -14,7 +14,7 @@
 #include "cli/results.hpp"
 #include "experiments/custom_chase.hpp"
 #include "formats/files/files.hpp"
-#include "formats/files/ownership.hpp"
+#include "formats/files/obstacles.hpp"
 #include "formats/levels/level_grid.hpp"
 #include "plots/gnuplot/plots.hpp"
 #include "wording/phrases.hpp"
@@ -77,19 +77,19 @@ void print_chase(const custom_chase::Parameters& parameters, const Run& run, con
   const Curve& curve = run.curves.front();
   Grid points{.name = "points", .columns = {{"footprint"}, {"latency"}}};
   for (const Point& point : curve.series.front().points) points.rows.push_back({{point.x}, {median(point)}});
-  std::vector<std::string> doubts = fit_warnings(curve.series.front().points, levels);
-  doubts.insert(doubts.end(), run.conditions.warnings.begin(), run.conditions.warnings.end());
+  std::vector<std::string> warnings = fit_warnings(curve.series.front().points, levels);
+  warnings.insert(warnings.end(), run.conditions.warnings.begin(), run.conditions.warnings.end());
   if (parameters.stride > usual_stride(parameters.path) && levels.size() > 1) {
-    doubts.emplace_back(
+    warnings.emplace_back(
         "a stride wider than a line skips lines, so each capacity here is a footprint, and can be several "
         "times what the cache holds");
   }
-  Grid warnings{.name = "warnings", .columns = {{"warning"}}};
-  for (const std::string& doubt : doubts) {
-    tell("Warning: " + doubt);
-    warnings.rows.push_back({{doubt}});
+  Grid warning_grid{.name = "warnings", .columns = {{"warning"}}};
+  for (const std::string& warning : warnings) {
+    tell("Warning: " + warning);
+    warning_grid.rows.push_back({{warning}});
   }
-  const std::array grids{level_grid({.curve = curve, .latency_unit = "cycles"}, {&levels, 1}), points, warnings};
+  const std::array grids{level_grid({.curve = curve, .latency_unit = "cycles"}, {&levels, 1}), points, warning_grid};
   print(format == Format::json ? render(grids, format) : render(grids.front(), format));
 }
 
@@ -97,9 +97,8 @@ int chase(const ChaseArguments& arguments) {
   const Format format = parse_format(arguments.format);
   const custom_chase::Parameters parameters = chase_parameters(arguments);
   require_device_number(arguments.device);
-  // The GPU is opened with a whole number of 2 MiB pages, rounded down.
   const auto gpu =
-      open_gpu(arguments.device, lies_in_global_memory(parameters.path) ? parameters.largest + 4_MiB : 0_B);
+      open_gpu(arguments.device, lies_in_global_memory(parameters.path) ? parameters.largest : 0_B);
   custom_chase::check(parameters, *gpu);
   require_writable(arguments.out.empty() ? default_results : arguments.out);
   if (!arguments.out.empty()) require_replaceable(arguments.out, chase_curve_file);

@@ -8,7 +8,7 @@
 #include "cli/results.hpp"
 #include "formats/catalogue/catalogue.hpp"
 #include "formats/files/files.hpp"
-#include "formats/files/ownership.hpp"
+#include "formats/files/obstacles.hpp"
 
 namespace cacheprobe::cli {
 namespace {

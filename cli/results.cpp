@@ -14,7 +14,7 @@
 #include "formats/catalogue/catalogue.hpp"
 #include "formats/files/files.hpp"
 #include "formats/files/folder_names.hpp"
-#include "formats/files/ownership.hpp"
+#include "formats/files/obstacles.hpp"
 #include "formats/table/table_files.hpp"
 #include "plots/charts/plot_names.hpp"
 #include "plots/gnuplot/plots.hpp"

@@ -14,6 +14,7 @@
 #include "cli/runs.hpp"
 #include "formats/catalogue/catalogue.hpp"
 #include "formats/files/files.hpp"
+#include "formats/files/obstacles.hpp"
 #include "formats/files/ownership.hpp"
 #include "plots/pages/pages.hpp"
 #include "wording/escape.hpp"

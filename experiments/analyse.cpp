@@ -1,7 +1,7 @@
 #include "cacheprobe/analysis.hpp"
 #include "experiments/infer_context.hpp"
+#include "experiments/nominal.hpp"
 #include "experiments/registry.hpp"
-#include "experiments/sizes/nominal.hpp"
 
 namespace cacheprobe {
 

@@ -53,7 +53,7 @@ void sweep_footprints(MeasureContext& context, const Parameters& parameters) {
   const Bytes largest = round_down(parameters.largest, parameters.stride);
   const double ratio = std::min(coarsest_ratio, std::pow(largest.as_double() / smallest.as_double(), 1 / least_points));
   Series series = sweep(context, name_of(parameters.path), geometric(smallest, largest, ratio, parameters.stride), at);
-  refine(context, series, at, {.step = parameters.stride, .precision = 0.01, .points_a_round = 3, .edges = 4});
+  refine(context, series, at, {.step = parameters.stride, .precision = 0.01, .points_per_round = 3, .edges = 4});
   series.parameters = {{"stride", parameters.stride.as_double()}};
   context.keep(
       {.name = "chase",

@@ -6,8 +6,8 @@
 #include <map>
 #include <utility>
 
+#include "experiments/nominal.hpp"
 #include "experiments/registry.hpp"
-#include "experiments/sizes/nominal.hpp"
 
 namespace cacheprobe::experiments {
 namespace {

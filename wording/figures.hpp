@@ -31,7 +31,7 @@ std::string_view name_of(Ending ending);
 
 // For people: "241 KiB", "33.1 cycles", "97%".
 std::string quantity_text(double value, Unit unit);
-// "241 KiB", "~241 KiB" if doubted, "at least 64 KiB", "unresolved".
+// "241 KiB", "~241 KiB" with a caution, "at least 64 KiB", "unresolved".
 std::string figure_text(const Figure& figure);
 // "241 KiB to 242 KiB"; empty unless the figure was measured.
 std::string interval_text(const Figure& figure);
@@ -49,7 +49,7 @@ inline constexpr std::string_view warning_mark = "~";
 // The cautions of the figures that a table, a plot or an answer shows, each once.
 class Cautions {
  public:
-  void add(const Figure* figure);  // which may be null, or not doubted
+  void add(const Figure* figure);  // which may be null, or have no caution
   void add(const Cautions& others);
 
   // Both are empty if there are none. The first explains marked values: "Where marked ~, the clock drifted."

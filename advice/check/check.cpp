@@ -9,10 +9,10 @@
 #include "advice/check/impossible.hpp"
 #include "analysis/compare/compare.hpp"
 #include "cacheprobe/analysis.hpp"
+#include "experiments/nominal.hpp"
 #include "experiments/sizes/carveouts.hpp"
 #include "experiments/sizes/first_caches.hpp"
 #include "experiments/sizes/l2.hpp"
-#include "experiments/sizes/nominal.hpp"
 #include "experiments/sizes/shared.hpp"
 #include "experiments/throughput/bandwidth.hpp"
 #include "wording/figures.hpp"
@@ -60,14 +60,14 @@ Table compared_part(const Table& table) {
 
 Finding behind_others(const Deviation& deviation, const Table& table) {
   const Figure* figure = table.find(deviation.figure);
-  const bool doubted = figure != nullptr && has_warning(*figure);
-  return {.result = doubted ? Result::in_doubt : Result::deviates,
+  const bool warned = figure != nullptr && has_warning(*figure);
+  return {.result = warned ? Result::in_doubt : Result::deviates,
           .basis = Basis::other_cards,
           .figure = deviation.figure,
           .unit = deviation.unit,
           .value = deviation.value,
           .reason = fmt::format("{} is typical of the other cards{}", quantity_text(deviation.typical, deviation.unit),
-                                doubted ? "; but " + figure->reason : "")};
+                                warned ? "; but " + figure->reason : "")};
 }
 
 }  // namespace

@@ -3,9 +3,9 @@
 #include <fmt/format.h>
 
 #include "advice/check/peaks.hpp"
+#include "experiments/nominal.hpp"
 #include "experiments/sizes/first_caches.hpp"
 #include "experiments/sizes/l2.hpp"
-#include "experiments/sizes/nominal.hpp"
 #include "experiments/sizes/shared.hpp"
 #include "experiments/throughput/bandwidth.hpp"
 #include "wording/figures.hpp"

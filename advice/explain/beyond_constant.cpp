@@ -14,7 +14,7 @@ constexpr beyond::Size outgrown = beyond::Size::two_banks;
 std::string outgrown_advice(Evidence& evidence) {
   const Figure plain = evidence[beyond::lookups(outgrown, Placement::global)];
   const Figure annotated = evidence[beyond::lookups(outgrown, Placement::annotated)];
-  const std::string size = size_text(2 * evidence.device().constant_bank);
+  const std::string size = size_text(size_of(outgrown, evidence.device()));
   if (compare(annotated, plain) > 0) {
     return fmt::format(
         "For a table that is too large for constant memory, use annotated_ptr, which is {} on a {} table.",
@@ -61,10 +61,11 @@ std::string gain_after_stream(Evidence& evidence) {
 
 AnswerTable beyond_constant_table(Evidence& evidence) {
   AnswerTable table{
-      "One address per warp. \"Alone\" and \"Beside stream\" are the whole GPU's lookups/ns. \"First read\" is the cycles that a first read takes after a stream",
+      "One address per warp. \"Alone\" and \"Beside stream\" are the whole GPU's lookups/ns. \"First read\" is the "
+      "cycles that a first read takes after a stream",
       {"Table", "Alone", "Beside stream", "First read"}};
   const auto add = [&](beyond::Size size, Placement placement, const char* what) {
-    table.rows.push_back({size_text((size == outgrown ? 2 : 1) * evidence.device().constant_bank) + what,
+    table.rows.push_back({size_text(size_of(size, evidence.device())) + what,
                           bare_cell(evidence, beyond::lookups(size, placement)),
                           bare_cell(evidence, beyond::lookups_beside_stream(size, placement)),
                           bare_cell(evidence, beyond::latency_after_stream(size, placement))});

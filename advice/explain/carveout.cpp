@@ -5,9 +5,9 @@
 
 #include "advice/explain/questions.hpp"
 #include "advice/shared_memory/l1_beside_shared.hpp"
+#include "experiments/nominal.hpp"
 #include "experiments/sizes/carveouts.hpp"
 #include "experiments/sizes/l1.hpp"
-#include "experiments/sizes/nominal.hpp"
 
 namespace cacheprobe::advice {
 namespace {

@@ -2,9 +2,9 @@
 
 #include "advice/explain/broadcast.hpp"
 #include "advice/explain/questions.hpp"
+#include "experiments/nominal.hpp"
 #include "experiments/sizes/constant.hpp"
 #include "experiments/sizes/constant_banks.hpp"
-#include "experiments/sizes/nominal.hpp"
 
 namespace cacheprobe::advice {
 namespace {
@@ -28,7 +28,8 @@ std::string large_table_advice(Evidence& evidence) {
         size, speed(plain, indexed));
   }
   return fmt::format(
-      "Do not put a {} table in constant memory if it is read at random. Even with one address per warp, plain loads from global memory are {} if the compiler knows that the index is uniform, and {} if it does not.",
+      "Do not put a {} table in constant memory if it is read at random. Even with one address per warp, plain loads "
+      "from global memory are {} if the compiler knows that the index is uniform, and {} if it does not.",
       size, speed(plain, uniform), speed(plain, indexed));
 }
 

@@ -5,6 +5,7 @@
 
 #include "advice/explain/questions.hpp"
 #include "experiments/throughput/dram_access.hpp"
+#include "wording/text.hpp"
 
 namespace cacheprobe::advice {
 namespace {
@@ -27,7 +28,8 @@ std::string in_flight_advice(Evidence& evidence) {
 
 std::string what_counts(Evidence& evidence) {
   static_cast<void>(evidence[dram_access::bytes_in_flight]);
-  return "That reaches 95% of DRAM's bandwidth. Bytes in flight are the resident threads, times the width of a load, "
+  return "That reaches " + percent_text(dram_access::saturated) +
+         " of DRAM's bandwidth. Bytes in flight are the resident threads, times the width of a load, "
          "times the loads that each thread issues before it uses one.";
 }
 

@@ -1,10 +1,10 @@
 #include <fmt/format.h>
 
 #include "advice/explain/questions.hpp"
+#include "experiments/nominal.hpp"
 #include "experiments/placement/persisting.hpp"
 #include "experiments/placement/persisting_routes.hpp"
 #include "experiments/placement/set_aside_cost.hpp"
-#include "experiments/sizes/nominal.hpp"
 
 namespace cacheprobe::advice {
 namespace {
@@ -85,7 +85,9 @@ std::string hit_ratio(Evidence& evidence) {
 
 AnswerTable set_aside_table(Evidence& evidence) {
   AnswerTable table{
-      "\"Protected\" is the persisting data that survives a stream. The last two columns are measured with the set-aside full: \"L2 left\" is the room for other data that all SMs read, and \"GB/s\" is the rate of rereading other data",
+      "\"Protected\" is the persisting data that survives a stream. The last two columns are measured with the "
+      "set-aside full: \"L2 left\" is the room for other data that all SMs read, and \"GB/s\" is the rate of rereading "
+      "other data",
       {"Request", "Granted", "Protected", "L2 left", "GB/s"}};
   for (const Request request : allowed_requests(evidence.device())) {
     const cost::State state = request == Request::none ? cost::State::empty : cost::State::full;

@@ -56,7 +56,8 @@ std::string streaming_in_l1(Evidence& evidence) {
 
 AnswerTable streaming_table(Evidence& evidence) {
   AnswerTable table{
-      "The latency of a second read, and a hot table's hit rates after the stream. For the L1 hit rate, the stream reads each line twice",
+      "The latency of a second read, and a hot table's hit rates after the stream. For the L1 hit rate, the stream "
+      "reads each line twice",
       {"The stream's load", "Second read", "L2 hit rate", "L1 hit rate"}};
   const auto add = [&](const NamedHint& named) {
     table.rows.push_back({named.name, cell(evidence, streams::reread_latency(named.hint)),

@@ -48,7 +48,8 @@ std::string against_shared(Evidence& evidence) {
   const Figure indexed = evidence[broadcast(small_table, Placement::constant)];
   const Figure uniform = evidence[broadcast(small_table, Placement::constant_uniform)];
   return fmt::format(
-      "At one random address per warp in a {} table, constant memory at its best is {}. For coefficients read in order, see "
+      "At one random address per warp in a {} table, constant memory at its best is {}. For coefficients read in "
+      "order, see "
       "question {}.",
       size_text(small_table.table),
       speed_against(uniform.value > indexed.value ? uniform : indexed,

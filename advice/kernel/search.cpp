@@ -151,7 +151,7 @@ class Search {
     return program_->description().build_for(variant).has_value();
   }
 
-  // The plain variant, and of the contenders the fastest and the simplest.
+  // The plain variant, and of the candidates the fastest and the simplest.
   std::vector<Attempt*> finalists() {
     const double contending = contending_factor * lead();
     std::vector<Attempt*> all;

@@ -83,7 +83,7 @@ std::optional<std::size_t> typical_card(const Sample& sample, Worse worse, std::
 }
 
 using DeviationsByRun = std::map<std::size_t, std::vector<Deviation>>;
-struct Findings {
+struct Deviations {
   DeviationsByRun worse{};
   DeviationsByRun better{};
 };
@@ -95,7 +95,7 @@ bool is_basic(std::string_view name) {
 }
 
 void judge(const std::string& name, const Sample& sample, std::span<const Table> tables,
-           const std::vector<std::size_t>& members, Findings& findings) {
+           const std::vector<std::size_t>& members, Deviations& deviations) {
   const Worse worse = worse_way(name, sample.begin()->second);
   if (sample.size() < 2 || worse == Worse::neither) return;
   const std::optional<std::size_t> typical_index = typical_card(sample, worse, tables);
@@ -103,7 +103,7 @@ void judge(const std::string& name, const Sample& sample, std::span<const Table>
   const Figure& typical = sample.at(*typical_index);
   if (is_basic(name) && static_cast<double>(sample.size()) >= nearly_all * static_cast<double>(members.size())) {
     for (const std::size_t index : members) {
-      if (!sample.contains(index)) findings.worse[index].push_back({name, typical.unit, std::nullopt, typical.value});
+      if (!sample.contains(index)) deviations.worse[index].push_back({name, typical.unit, std::nullopt, typical.value});
     }
   }
 
@@ -120,14 +120,14 @@ void judge(const std::string& name, const Sample& sample, std::span<const Table>
     if (range_of(figure).overlaps(range_of(typical))) continue;
     const Deviation deviation{name, figure.unit, figure.value, typical.value};
     if (figure.value <= 0 || is_behind(index, *typical_index)) {
-      findings.worse[index].push_back(deviation);
+      deviations.worse[index].push_back(deviation);
     } else if (is_behind(*typical_index, index)) {
-      findings.better[index].push_back(deviation);
+      deviations.better[index].push_back(deviation);
     }
   }
 }
 
-void judge_model(std::span<const Table> tables, const std::vector<std::size_t>& members, Findings& findings) {
+void judge_model(std::span<const Table> tables, const std::vector<std::size_t>& members, Deviations& deviations) {
   std::map<std::string, Sample> samples;
   std::map<std::size_t, double> resolved;
   for (const std::size_t index : members) {
@@ -139,7 +139,7 @@ void judge_model(std::span<const Table> tables, const std::vector<std::size_t>& 
     if (const Figure clock = sm_clock_of(tables[index]); clock.has_value())
       samples[sm_clock_figure].emplace(index, clock);
   }
-  for (const auto& [name, sample] : samples) judge(name, sample, tables, members, findings);
+  for (const auto& [name, sample] : samples) judge(name, sample, tables, members, deviations);
 
   std::vector<double> counts;
   counts.reserve(members.size());
@@ -148,7 +148,7 @@ void judge_model(std::span<const Table> tables, const std::vector<std::size_t>& 
   const double usual = counts[counts.size() / 2];
   for (const std::size_t index : members) {
     if (resolved[index] < (1 - most_figures_lacking) * usual) {
-      findings.worse[index].push_back({"run.resolved_figures", Unit::count, resolved[index], usual});
+      deviations.worse[index].push_back({"run.resolved_figures", Unit::count, resolved[index], usual});
     }
   }
 }
@@ -177,13 +177,13 @@ bool is_fleet(std::span<const Table> tables) {
 
 Fleet find_outliers(std::span<const Table> tables) {
   Fleet fleet;
-  Findings findings;
+  Deviations deviations;
   for (const std::vector<std::size_t>& members : by_model(tables)) {
     if (members.size() == 1) fleet.alone.push_back(members[0]);
-    judge_model(tables, members, findings);
+    judge_model(tables, members, deviations);
   }
-  fleet.outliers = largest_first(std::move(findings.worse));
-  fleet.leaders = largest_first(std::move(findings.better));
+  fleet.outliers = largest_first(std::move(deviations.worse));
+  fleet.leaders = largest_first(std::move(deviations.better));
   return fleet;
 }
 

@@ -86,7 +86,7 @@ void infer(InferContext& context) {
   for (const Placement placement : placements) {
     for (const Size size : sizes) {
       if (size == Size::two_banks && placement == Placement::constant) continue;
-      const double table = (size == Size::two_banks ? 2 : 1) * context.device().constant_bank.as_double();
+      const double table = size_of(size, context.device()).as_double();
       const auto read = [&](const FigureFamily<Size, Placement>& figure, const CurveKey& source, const char* suffix) {
         context.infer_unless(obstacle_to(placement, context.device()), figure(size, placement), source,
                              typical_at(name_of(placement) + suffix, table));

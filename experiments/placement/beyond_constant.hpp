@@ -1,5 +1,6 @@
 #pragma once
 
+#include "cacheprobe/device.hpp"
 #include "experiments/experiment.hpp"
 
 namespace cacheprobe::experiments::beyond_constant {
@@ -8,6 +9,10 @@ namespace cacheprobe::experiments::beyond_constant {
 enum class Size : std::uint8_t { one_bank, two_banks };
 
 constexpr auto names_of(Size /*kind*/) { return std::to_array<std::string_view>({"one_bank", "two_banks"}); }
+
+inline Bytes size_of(Size size, const Device& device) {
+  return (size == Size::two_banks ? 2 : 1) * device.constant_bank;
+}
 
 inline constexpr CurveKey latency_by_size{
     "beyond_constant.latency", "Across the constant bank's limit: latency",

@@ -20,7 +20,8 @@ inline constexpr CurveFamily<IndexKind> by_size{
 
 inline constexpr FigureFamily<IndexKind, Bytes, Placement> lookups{
     {"coefficients.<index>.<size>.<placement>", Unit::lookups_per_ns,
-     "The whole GPU's rate of FMAs with coefficients from that placement. The index 'fixed' has sizes up to 4KiB, and the placement 'parameter' up to 2KiB"}};
+     "The whole GPU's rate of FMAs with coefficients from that placement. The index 'fixed' has sizes up to 4KiB, and "
+     "the placement 'parameter' up to 2KiB"}};
 
 extern const Experiment experiment;
 

@@ -8,7 +8,7 @@
 #include "experiments/sizes/first_caches.hpp"
 #include "experiments/sizes/l2.hpp"
 #include "experiments/toolbox.hpp"
-#include "probes/sweep/short_walks.hpp"
+#include "probes/chase/short_walks.hpp"
 
 namespace cacheprobe::experiments::first_touch {
 namespace {

@@ -94,7 +94,7 @@ Figure most_retained(const Series& by_size, const RetentionScale& scale) {
   std::vector<double> of_outgrown;
   Interval interval;
   for (const Point& point : by_size.points) {
-    const Figure rate = scale.share_kept(point, point.x);
+    const Figure rate = scale.hit_rate(point, point.x);
     if (rate.value < least_share && &point != &by_size.points.front()) continue;
     if (rate.value >= nearly_whole) {
       of_whole = std::max(of_whole, rate.value * point.x);
@@ -129,8 +129,8 @@ void infer(InferContext& context) {
 
 }  // namespace
 
-Figure RetentionScale::share_kept(const Point& timed, double table_bytes) const {
-  return hit_rate(timed, hit + tlb.at(table_bytes), miss + tlb.at(table_bytes));
+Figure RetentionScale::hit_rate(const Point& timed, double table_bytes) const {
+  return analysis::hit_rate(timed, hit + tlb.at(table_bytes), miss + tlb.at(table_bytes));
 }
 
 // A persisting line lives in its home partition alone, so its latency lies between the near and the far plateau's.

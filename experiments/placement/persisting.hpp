@@ -39,7 +39,7 @@ struct RetentionScale {
   double miss = 0;
   analysis::TlbShare tlb{};
 
-  [[nodiscard]] Figure share_kept(const Point& timed, double table_bytes) const;
+  [[nodiscard]] Figure hit_rate(const Point& timed, double table_bytes) const;
 };
 RetentionScale retention_scale(const InferContext& context);
 

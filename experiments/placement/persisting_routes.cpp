@@ -60,8 +60,8 @@ void measure(MeasureContext& context) {
 void infer(InferContext& context) {
   const auto from_route = [&](const FigureKey& key, const char* series, const std::string& route) {
     context.infer(key, by_route, [&](const Curve& curve) {
-      return persisting::retention_scale(context).share_kept(point_at(curve, series, route),
-                                                             half_the_most(context).as_double());
+      return persisting::retention_scale(context).hit_rate(point_at(curve, series, route),
+                                                           half_the_most(context).as_double());
     });
   };
   from_route(kept_without_hint, largest_series, no_hint);
@@ -74,7 +74,7 @@ void infer(InferContext& context) {
     context.infer(key, by_hit_ratio, [&](const Curve& curve) {
       const Series& series = series_of(curve, oversized_series);
       const double table = 2 * std::max(parameter(series, grant_parameter), half_the_most(context).as_double());
-      return persisting::retention_scale(context).share_kept(point_at(series, hit_ratio), table);
+      return persisting::retention_scale(context).hit_rate(point_at(series, hit_ratio), table);
     });
   };
   from_hit_ratio(kept_at_full_ratio, 1);

@@ -8,8 +8,8 @@
 #include "experiments/sizes/l1.hpp"
 #include "experiments/sizes/l2.hpp"
 #include "experiments/toolbox.hpp"
+#include "probes/chase/short_walks.hpp"
 #include "probes/chase/stream_hints.hpp"
-#include "probes/sweep/short_walks.hpp"
 
 namespace cacheprobe::experiments::streams {
 namespace {

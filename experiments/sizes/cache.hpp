@@ -21,8 +21,9 @@ struct Cache {
   std::string_view name;
   std::string_view title;
   Path path;
-  CurveKey footprint;     // the sweep that shows it
-  std::size_t level = 0;  // which of that sweep's plateaus it is
+  CurveKey footprint;               // the sweep that shows it
+  std::size_t level = 0;            // which of that sweep's plateaus it is
+  const Cache* in_front = nullptr;  // the one that its loads must miss first
 
   [[nodiscard]] constexpr FigureKey latency() const {
     return figure("<cache>.latency", Unit::cycles, "The latency of a hit, in a long chain of dependent loads");

@@ -2,12 +2,19 @@
 
 #include <optional>
 
-#include "experiments/sizes/constant.hpp"
 #include "experiments/sizes/l2.hpp"
 #include "experiments/toolbox.hpp"
 
 namespace cacheprobe::experiments {
 namespace {
+
+// For a check, which a warning is too slight to move; none if it was not measured.
+std::optional<double> l2_hit_latency(const Curves& curves) {
+  const Curve* const curve = curves.find_undisturbed(l2::plateaus);
+  const Series* const near = curve == nullptr ? nullptr : curve->find(l2::near_series);
+  if (near == nullptr || near->points.empty()) return std::nullopt;
+  return typical_across(near->points).value;
+}
 
 Figure line_by_stride(const Curves& curves, const Cache& cache) {
   // No stride can be much slower than missing on every load. If one is, all its repeats were disturbed.
@@ -31,7 +38,7 @@ const Level& level_of(const Curves& curves, const Cache& cache) {
 
   // Some old cards cache nothing of a global load in the SM, and the first plateau is then the L2's.
   constexpr double l2_like = 0.85;
-  const std::optional<double> l2_latency = l2::hit_latency(curves);
+  const std::optional<double> l2_latency = l2_hit_latency(curves);
   if (l2_latency && level.latency > l2_like * *l2_latency) throw Unknown{"loads on this path are no faster than L2's"};
   if (!level.edge && !l2_latency) throw Unknown{"with no edge, the plateau may be the L2's"};
   return level;
@@ -39,12 +46,15 @@ const Level& level_of(const Curves& curves, const Cache& cache) {
 
 Figure line_of(const Curves& curves, const Cache& cache) {
   Figure line = line_by_stride(curves, cache);
-  if (cache.level == 0) return line;
-  // Latency also falls where the nodes become few enough for the constant L1, whatever the L1.5's line.
+  if (cache.in_front == nullptr) return line;
+  // Latency also falls where the nodes become few enough for the cache in front, whatever this one's line.
   constexpr double well_beyond = 1.8;
   const double nodes_past_line = half_miss_of(level_of(curves, cache)).value / (2 * line.value);
-  const double l1_lines = capacity_of(level_of(curves, constant::l1)).value / line_of(curves, constant::l1).value;
-  if (nodes_past_line < well_beyond * l1_lines) throw Unknown{"at wide strides the constant L1 holds the nodes"};
+  const Cache& front = *cache.in_front;
+  const double front_lines = capacity_of(level_of(curves, front)).value / line_of(curves, front).value;
+  if (nodes_past_line < well_beyond * front_lines) {
+    throw Unknown{"at wide strides the " + std::string{front.title} + " holds the nodes"};
+  }
   return line;
 }
 

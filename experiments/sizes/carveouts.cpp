@@ -21,7 +21,7 @@ void measure(MeasureContext& context) {
     };
     Series series =
         sweep(context, size_text(carveout), geometric(l1.capacity / 64, 2 * l1.half_miss, 1.25, l1.line), at);
-    refine(context, series, at, {.step = l1.line, .precision = 0.004, .points_a_round = 7});
+    refine(context, series, at, {.step = l1.line, .precision = 0.004, .points_per_round = 7});
     series.parameters = {{carveout_parameter, carveout.as_double()}};
     curve.series.push_back(std::move(series));
   }

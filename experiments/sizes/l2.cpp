@@ -13,7 +13,6 @@
 namespace cacheprobe::experiments::l2 {
 namespace {
 
-constexpr const char* near_series = "near";
 constexpr const char* far_series = "far";
 constexpr const char* dram_series = "dram";
 constexpr const char* span_parameter = "footprint";
@@ -98,7 +97,7 @@ Series sweep_sizes(MeasureContext& context, const Chase& chase, Bytes line) {
   };
   Series series = sweep(context, name_of(Path::l2), sizes, at);
   refine(context, series, at,
-         {.step = line, .precision = 0.01, .points_a_round = 2, .edges = 2, .tlb = context.tlb_share(footprint)});
+         {.step = line, .precision = 0.01, .points_per_round = 2, .edges = 2, .tlb = context.tlb_share(footprint)});
   return series;
 }
 
@@ -220,13 +219,6 @@ Plateaus plateaus_of(const Curves& curves) {
   if (edges > 1) found.far = levels[edges - 1];
   if (edges > 0) found.dram = levels[edges];
   return found;
-}
-
-std::optional<double> hit_latency(const Curves& curves) {
-  const Curve* const curve = curves.find_undisturbed(plateaus);
-  const Series* const near = curve == nullptr ? nullptr : curve->find(near_series);
-  if (near == nullptr || near->points.empty()) return std::nullopt;
-  return typical_across(near->points).value;
 }
 
 std::uint32_t warm_laps(const Curves& curves) {

@@ -40,6 +40,7 @@ inline constexpr CurveKey plateaus{
     "Latency beyond the SM depends on where the SM lies on the chip. Each plateau is timed from several SMs, and the "
     "table gives the median.",
     sm_axis, latency_axis};
+inline constexpr const char* near_series = "near";
 
 inline constexpr Cache cache{"l2", "L2", Path::l2, footprint};
 
@@ -58,9 +59,6 @@ struct Plateaus {
   std::optional<Level> dram{};  // if the sweep left the L2
 };
 Plateaus plateaus_of(const Curves& curves);
-
-// For a check, which a warning is too slight to move; none if it was not measured.
-std::optional<double> hit_latency(const Curves& curves);
 
 // The laps after which a ring that fits has pushed everything else out of its way in the L2.
 std::uint32_t warm_laps(const Curves& curves);

@@ -19,7 +19,7 @@ void measure(MeasureContext& context) {
   };
   Series series = sweep(context, "all SMs", geometric(nominal / 16, 2 * nominal, 1.25, line), at);
   refine(context, series, at,
-         {.step = line, .precision = 0.01, .points_a_round = 3, .tlb = context.tlb_share(footprint)});
+         {.step = line, .precision = 0.01, .points_per_round = 3, .tlb = context.tlb_share(footprint)});
   context.keep(footprint.with({series}));
 }
 

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "experiments/sizes/cache_readings.hpp"
-#include "experiments/sizes/constant.hpp"
 #include "experiments/toolbox.hpp"
 
 namespace cacheprobe::experiments::sm_cache {
@@ -19,8 +18,8 @@ Figure miss_penalty_of(const InferContext& context, const Cache& cache) {
 Figure sector_of(const InferContext& context, const Curve& curve, const Cache& cache) {
   Figure sector = saturation_of(curve);
   if (sector.value > context.figure(cache.line()).value) throw Unknown{"a miss fetches more than a line"};
-  if (cache.level > 0 && sector.value <= context.figure(constant::l1.sector()).value) {
-    throw Unknown{"hidden behind the constant L1's sector, which is no narrower"};
+  if (cache.in_front != nullptr && sector.value <= context.figure(cache.in_front->sector()).value) {
+    throw Unknown{"hidden behind the " + std::string{cache.in_front->title} + "'s sector, which is no narrower"};
   }
   return sector;
 }
@@ -54,7 +53,7 @@ void sweep_plateaus(MeasureContext& context, const Cache& cache, Bytes low, Byte
       return warm_chase(cache.path, {.footprint = to_bytes(footprint), .stride = line, .seed = context.seed()});
     };
     Series series = sweep(context, name_of(cache.path), geometric(low, high, ratio, line), at);
-    refine(context, series, at, {.step = line, .precision = onset_precision, .points_a_round = 11, .edges = edges});
+    refine(context, series, at, {.step = line, .precision = onset_precision, .points_per_round = 11, .edges = edges});
     return series;
   });
 }

@@ -63,7 +63,7 @@ Series sweep_real_memory(MeasureContext& context) {
     return Trial{.steps = {laps(Path::l2, ring, l2::warm_laps(context)), laps(Path::l2, ring, 1)}};
   };
   Series series = sweep(context, "l2 hits", geometric(2 * step, context.memory(), 1.6, step), at);
-  refine(context, series, at, {.step = step, .precision = 0.02, .points_a_round = 3});
+  refine(context, series, at, {.step = step, .precision = 0.02, .points_per_round = 3});
   return series;
 }
 

@@ -30,7 +30,7 @@ void measure(MeasureContext& context) {
   constexpr double ratio = 1.12;
   Series series{"one warp"};
   sample(context, series, geometric(smallest_body, most_segments * segment_size, ratio, segment_size), time_segments);
-  refine(context, series, time_segments, {.step = segment_size, .precision = 0.01, .points_a_round = 8, .edges = 2});
+  refine(context, series, time_segments, {.step = segment_size, .precision = 0.01, .points_per_round = 8, .edges = 2});
   context.keep(by_body.with({series}));
 }
 

@@ -108,7 +108,6 @@ double bytes_for(const std::vector<Series>& shapes, double rate) {
 }
 
 Figure bytes_to_saturate(const InferContext& context, const Curve& curve) {
-  constexpr double saturated = 0.95;
   constexpr double rate_error = 0.01;
   // These launches are short, so their start and end cost a few percent that the long ones of `bandwidth` do not pay.
   // The target is therefore a share of this curve's own peak, which must be close to that figure.

@@ -25,6 +25,7 @@ inline constexpr CurveKey by_span{
     {"Span", Unit::bytes, true},
     {"Reads", Unit::operations_per_ns, true}};
 
+inline constexpr double saturated = 0.95;  // of the peak, which the rate nears only slowly
 inline constexpr FigureKey bytes_in_flight{
     "dram.bytes_in_flight", Unit::bytes,
     "The bytes that each SM must have in flight, in 16-byte loads, to reach 95% of DRAM's read bandwidth"};

@@ -144,8 +144,8 @@ ImportedCurve read_points(const Sheet& sheet, const Columns& columns, const Curv
       size_text(to_bytes(records.front().size)), size_text(to_bytes(records.back().size)), sheet.describe(columns.size),
       unit ? "" : ", taken as bytes", sheet.describe(columns.latency), columns.timed_loads ? " on, averaged" : "");
   for (const std::size_t column : columns.series) read.notes[0] += "; a curve per value of " + sheet.describe(column);
-  std::ranges::move(doubts_about(read, sheet, columns, hints), std::back_inserter(read.warnings));
-  if (!unit) std::ranges::move(doubts_about_bytes(read.curve, sheet, columns), std::back_inserter(read.warnings));
+  std::ranges::move(warnings_about(read, sheet, columns, hints), std::back_inserter(read.warnings));
+  if (!unit) std::ranges::move(warnings_about_bytes(read.curve, sheet, columns), std::back_inserter(read.warnings));
   return read;
 }
 

@@ -87,7 +87,7 @@ void part_tables(std::span<Record> records, ImportedCurve& read) {
   std::map<double, double> first;
   for (const Record& record : tables[0]) first.emplace(record.size, record.latency);
   bool different = false;
-  std::string doubt;
+  std::string warning;
   for (const RecordRun table : std::span{tables}.subspan(1)) {
     std::vector<double> ratios;
     for (const Record& record : table) {
@@ -98,8 +98,8 @@ void part_tables(std::span<Record> records, ImportedCurve& read) {
     if (ratios.size() < fewest_rows_a_series) continue;
     different |= quantile(ratios, 0.9) > widest_repeat_ratio || quantile(ratios, 0.5) > widest_drift_ratio;
     if (std::ranges::max(ratios) > widest_repeat_ratio || quantile(ratios, 0.8) > widest_drift_ratio) {
-      doubt = fmt::format("{} and {} were taken as repeats, but differ at some sizes; fit each alone with --lines",
-                          lines_of(tables[0]), lines_of(table));
+      warning = fmt::format("{} and {} were taken as repeats, but differ at some sizes; fit each alone with --lines",
+                            lines_of(tables[0]), lines_of(table));
     }
   }
   if (different && tables.size() <= most_curve_series) {
@@ -108,8 +108,8 @@ void part_tables(std::span<Record> records, ImportedCurve& read) {
       for (Record& record : table) record.series = read.curve.series.size();
       read.curve.series.push_back({.label = lines_of(table)});
     }
-  } else if (!doubt.empty()) {
-    read.warnings.push_back(doubt);
+  } else if (!warning.empty()) {
+    read.warnings.push_back(warning);
   }
 }
 

@@ -102,9 +102,15 @@ struct Record {
 void part_tables(std::span<Record> records, ImportedCurve& read);
 ImportedCurve read_points(const Sheet& sheet, const Columns& columns, const CurveHints& hints);
 // Signs that the points are not one curve of a load's latency. Throws a Fault if another column may be.
-Texts doubts_about(const ImportedCurve& imported, const Sheet& sheet, const Columns& columns, const CurveHints& hints);
+Texts warnings_about(const ImportedCurve& imported, const Sheet& sheet, const Columns& columns,
+                     const CurveHints& hints);
 // Signs that sizes which were taken as bytes are not.
-Texts doubts_about_bytes(const Curve& curve, const Sheet& sheet, const Columns& columns);
+Texts warnings_about_bytes(const Curve& curve, const Sheet& sheet, const Columns& columns);
+
+Lines chosen_lines(Lines all, const std::string& range);       // as --lines gives it
+ImportedCurve read_lines(Lines all, const CurveHints& hints);  // through every stage
+// The fault's own remedies, or else each of the tables in the text, or the figures of its lines that are alike.
+std::vector<CurveSuggestion> suggestions_for(Lines all, const CurveHints& hints, const Fault& fault);
 
 inline constexpr double widest_latency_ratio = 200;  // from the fastest cache to the slowest memory
 inline constexpr double longest_latency = 10'000;    // in cycles or nanoseconds

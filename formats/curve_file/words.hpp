@@ -9,7 +9,8 @@
 
 #include "cacheprobe/units.hpp"
 
-// What a cell says (cells.cpp), and what a heading says about its column (meanings.cpp).
+// What a cell says (cells.cpp), the words of a line (words.cpp), and what a heading says about its column
+// (meanings.cpp).
 namespace cacheprobe::curve_file {
 
 using Texts = std::vector<std::string>;
@@ -18,6 +19,8 @@ using Texts = std::vector<std::string>;
 inline constexpr std::size_t longest_heading = 200;
 
 inline constexpr std::array<std::string_view, 3> plus_or_minus{"\u00b1", "+/-", "+-"};
+
+constexpr bool is_digit(char letter) { return letter >= '0' && letter <= '9'; }
 
 // Which mark is the decimal one is for a whole column to settle, so a number keeps each reading that is valid.
 struct Number {

@@ -9,6 +9,7 @@
 #include "cacheprobe/errors.hpp"
 #include "formats/files/draft.hpp"
 #include "formats/files/files.hpp"
+#include "formats/files/obstacles.hpp"
 #include "formats/files/ownership.hpp"
 
 namespace cacheprobe {

@@ -6,7 +6,6 @@
 #include <array>
 #include <utility>
 
-#include "cacheprobe/errors.hpp"
 #include "formats/files/checksum.hpp"
 #include "formats/files/files.hpp"
 
@@ -120,10 +119,6 @@ bool is_site_copy(const fs::path& file, std::string run) {
   return is_our_text(script_file, script) && has_text(script, copied_run_mark(std::move(run)));
 }
 
-[[noreturn]] void refuse_obstacle(const fs::path& obstacle, std::string_view what) {
-  throw InputError(fmt::format("{} {}; move it away, or choose another folder", obstacle.string(), what));
-}
-
 }  // namespace
 
 std::string sealed(const fs::path& file, std::string_view content) {
@@ -155,30 +150,6 @@ bool written_by_cacheprobe(const fs::path& file) {
   if (file.filename() == "run.json") return is_site_copy(file, std::move(content));
   const bool is_picture = file.extension() == ".svg" || file.extension() == ".png";
   return is_picture ? is_our_picture(file, content) : is_our_text(file, std::move(content));
-}
-
-void require_plain_path(const fs::path& folder, const fs::path& name) {
-  const fs::path file = folder / name;
-  fs::path path = folder;
-  for (const fs::path& part : name) {
-    path /= part;
-    std::error_code unreadable;  // writing there will then fail, and say why
-    const fs::file_status status = fs::symlink_status(path, unreadable);
-    if (!fs::exists(status)) return;
-    if (fs::is_symlink(status)) refuse_obstacle(path, "is a symbolic link, which cacheprobe does not write through");
-    if (path != file && !fs::is_directory(status)) refuse_obstacle(path, "is a file, where cacheprobe needs a folder");
-    if (path == file && !fs::is_regular_file(status)) {
-      refuse_obstacle(path, "is a folder or a special file, where cacheprobe needs to write a file");
-    }
-  }
-}
-
-void require_replaceable(const fs::path& folder, const fs::path& name) {
-  require_plain_path(folder, name);
-  const fs::path file = folder / name;
-  if (fs::exists(file) && !written_by_cacheprobe(file)) {
-    refuse_obstacle(file, "was not written by cacheprobe, or was edited since, and would be lost");
-  }
 }
 
 }  // namespace cacheprobe

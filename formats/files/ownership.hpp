@@ -24,11 +24,4 @@ std::string copied_run_mark(std::string run);
 // of one counts.
 bool written_by_cacheprobe(const std::filesystem::path& file);
 
-// Throws InputError, naming it and the fix, if a link or a file is where folder/name needs a folder, or a link or a
-// folder is where it needs a file.
-void require_plain_path(const std::filesystem::path& folder, const std::filesystem::path& name);
-
-// The same, and also if folder/name is a file that cacheprobe did not write.
-void require_replaceable(const std::filesystem::path& folder, const std::filesystem::path& name);
-
 }  // namespace cacheprobe

@@ -8,6 +8,7 @@
 #include "cacheprobe/errors.hpp"
 #include "cacheprobe/formats.hpp"
 #include "formats/files/files.hpp"
+#include "formats/run/json_outline.hpp"
 #include "formats/run/run_checks.hpp"
 #include "formats/run/run_fields.hpp"
 #include "formats/text/names.hpp"

@@ -1,8 +1,8 @@
 #include "formats/summary/cache_levels.hpp"
 
+#include "experiments/nominal.hpp"
 #include "experiments/sizes/first_caches.hpp"
 #include "experiments/sizes/l2.hpp"
-#include "experiments/sizes/nominal.hpp"
 #include "experiments/sizes/shared.hpp"
 #include "experiments/throughput/bandwidth.hpp"
 

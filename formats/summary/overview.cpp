@@ -5,10 +5,10 @@
 #include <algorithm>
 #include <utility>
 
+#include "experiments/nominal.hpp"
 #include "experiments/sizes/constant.hpp"
 #include "experiments/sizes/l2.hpp"
 #include "experiments/sizes/l2_all_sms.hpp"
-#include "experiments/sizes/nominal.hpp"
 #include "experiments/sizes/shared.hpp"
 #include "formats/summary/cache_levels.hpp"
 #include "formats/summary/overview_notes.hpp"

@@ -3,13 +3,13 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "experiments/nominal.hpp"
 #include "experiments/placement/persisting.hpp"
 #include "experiments/sizes/carveouts.hpp"
 #include "experiments/sizes/constant.hpp"
 #include "experiments/sizes/fills.hpp"
 #include "experiments/sizes/l2.hpp"
 #include "experiments/sizes/l2_all_sms.hpp"
-#include "experiments/sizes/nominal.hpp"
 #include "experiments/sizes/tlb.hpp"
 #include "experiments/throughput/bandwidth.hpp"
 #include "wording/figures.hpp"

@@ -1,7 +1,7 @@
 #include "formats/table/figure_reference.hpp"
 
+#include "experiments/nominal.hpp"
 #include "experiments/registry.hpp"
-#include "experiments/sizes/nominal.hpp"
 #include "wording/figures.hpp"
 #include "wording/phrases.hpp"
 

@@ -34,17 +34,17 @@ Grid outlier_grid(const Fleet& fleet, std::span<const Table> tables, std::span<c
         for_people(format) ? std::min(deviations.size(), most_deviations_shown) : deviations.size();
     for (const Deviation& deviation : std::span(deviations).first(shown)) {
       const Figure* figure = tables[index].find(deviation.figure);
-      const bool doubted = figure != nullptr && has_warning(*figure);
+      const bool warned = figure != nullptr && has_warning(*figure);
       cautions.add(figure);
       Cell value = quantity_cell(deviation.value, deviation.unit);
-      if (doubted) value.text.insert(0, warning_mark);
+      if (warned) value.text.insert(0, warning_mark);
       grid.rows.push_back({{sources[index]},
                            {tables[index].device.name},
                            {deviation.figure},
                            value,
                            quantity_cell(deviation.typical, deviation.unit),
                            {std::string(name_of(deviation.unit))},
-                           {doubted ? figure->reason : ""}});
+                           {warned ? figure->reason : ""}});
     }
     if (shown < deviations.size()) {
       grid.rows.push_back(

@@ -3,6 +3,7 @@
 #include <stdexcept>
 
 #include "formats/files/files.hpp"
+#include "formats/files/obstacles.hpp"
 #include "formats/files/ownership.hpp"
 #include "plots/gnuplot/gnuplot.hpp"
 

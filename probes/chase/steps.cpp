@@ -71,9 +71,9 @@ Walk l2_sample(const Prober& prober, const Ring& ring, std::uint32_t loads) {
 
 Walk l2_peek(const Prober& prober, const Ring& ring) {
   // Starting a walk costs a few hundred cycles. Warm-up loads take most of that, and long walks hide the rest.
-  constexpr std::uint32_t least_loads_a_warp = 128;
+  constexpr std::uint32_t least_loads_per_warp = 128;
   const std::uint32_t loads = std::max(1U, std::min(most_peeked_loads, ring.nodes() / peeked_parts));
-  const std::uint32_t warps = std::clamp(loads / least_loads_a_warp, 1U, l2_warps(prober, ring));
+  const std::uint32_t warps = std::clamp(loads / least_loads_per_warp, 1U, l2_warps(prober, ring));
   return {.path = Path::l2,
           .ring = ring,
           .loads = loads / warps,

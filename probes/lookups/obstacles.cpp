@@ -45,7 +45,8 @@ std::string why_not(Placement placement, const Lookups& lookups, const Device& d
     case Placement::constant:
       return beyond(size, device.constant_bank, "constant memory holds at most ");
     case Placement::parameter:
-      return beyond(size, largest_parameter_table, "this test keeps to the 4 KiB of parameters that every GPU allows, of which a table can use ");
+      return beyond(size, largest_parameter_table,
+                    "this test keeps to the 4 KiB of parameters that every GPU allows, of which a table can use ");
     case Placement::shared_padded:
       if (std::string why = why_padding_cannot_help(lookups); !why.empty()) return why;
       [[fallthrough]];

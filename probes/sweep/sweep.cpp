@@ -42,7 +42,7 @@ void divide(Interval range, double precision, const Refinement& refinement, std:
   const double width = range.high - range.low;
   if (width <= precision * range.low) return;
   const int parts =
-      std::min(refinement.points_a_round + 1, static_cast<int>(std::ceil(width / (precision * range.low))));
+      std::min(refinement.points_per_round + 1, static_cast<int>(std::ceil(width / (precision * range.low))));
   for (int part = 1; part < parts; ++part) {
     xs.push_back(round_up(to_bytes(range.low + width * part / parts), refinement.step).as_double());
   }

@@ -54,7 +54,7 @@ Series sweep_cases(Prober& prober, std::string label, Axis& axis, std::span<cons
 struct Refinement {
   Bytes step;                // footprints are multiples of it
   double precision;          // of an onset, as a share of it
-  int points_a_round;        // many where they run side by side, few where each costs its own time
+  int points_per_round;      // many where they run side by side, few where each costs its own time
   std::size_t edges = 1;     // how many, from the first
   analysis::TlbShare tlb{};  // taken out before the edges are sought
 };

@@ -4,10 +4,10 @@
 #include <gtest/gtest.h>
 
 #include "cacheprobe/analysis.hpp"
+#include "experiments/nominal.hpp"
 #include "experiments/registry.hpp"
 #include "experiments/sizes/carveouts.hpp"
 #include "experiments/sizes/l1.hpp"
-#include "experiments/sizes/nominal.hpp"
 #include "experiments/throughput/divergence.hpp"
 #include "experiments/topics.hpp"
 

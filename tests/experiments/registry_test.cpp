@@ -8,10 +8,10 @@
 
 #include "cacheprobe/analysis.hpp"
 #include "cacheprobe/formats.hpp"
+#include "experiments/nominal.hpp"
 #include "experiments/placement/streams.hpp"
 #include "experiments/sizes/carveouts.hpp"
 #include "experiments/sizes/l2.hpp"
-#include "experiments/sizes/nominal.hpp"
 #include "experiments/structure/ways.hpp"
 #include "experiments/throughput/divergence.hpp"
 

@@ -13,19 +13,20 @@ constexpr float infinite = std::numeric_limits<float>::infinity();
 
 // As two threads would find it.
 template <typename T>
-Findings compared(const std::vector<T>& expected, const std::vector<T>& found, NumberFormat format = format_of<T>()) {
+OutputDifference compared(const std::vector<T>& expected, const std::vector<T>& found,
+                          NumberFormat format = format_of<T>()) {
   Comparison comparison{expected.data(), found.data(), expected.size(), format};
   comparison.typical = comparison.scan(0, 1).typical_magnitude();
-  Findings findings = comparison.scan(1, 2);
-  findings.merge(comparison.scan(0, 2));
-  return findings;
+  OutputDifference result = comparison.scan(1, 2);
+  result.merge(comparison.scan(0, 2));
+  return result;
 }
 
 TEST(Difference, IsRelativeAndSaysWhere) {
-  const Findings findings = compared<double>({1, 2, 100, 4}, {1, 2.001, 125, 4});
-  EXPECT_DOUBLE_EQ(findings.worst, 0.2);
-  EXPECT_EQ(findings.index, 2);
-  EXPECT_EQ(findings.found, 125);
+  const OutputDifference result = compared<double>({1, 2, 100, 4}, {1, 2.001, 125, 4});
+  EXPECT_DOUBLE_EQ(result.worst, 0.2);
+  EXPECT_EQ(result.index, 2);
+  EXPECT_EQ(result.found, 125);
 }
 
 TEST(Difference, ForgivesACancelledSumButIsNotBlindedByAHugeValue) {
@@ -52,7 +53,7 @@ TEST(Difference, SeesTheLastBitOfALongIntegerAndTheSignOfAShortOne) {
 }
 
 TEST(Difference, DecodesHalfPrecision) {
-  const Findings half = compared<std::uint16_t>({0xC100}, {0x0001}, format_of<__half>());
+  const OutputDifference half = compared<std::uint16_t>({0xC100}, {0x0001}, format_of<__half>());
   EXPECT_EQ(half.expected, -2.5);
   EXPECT_EQ(half.found, 0x1p-24);
   EXPECT_EQ(compared<std::uint16_t>({0x3FC0}, {0}, format_of<__nv_bfloat16>()).expected, 1.5);

@@ -53,7 +53,7 @@ struct Latencies {
   double host = 2300;
 };
 
-// Bytes a cycle.
+// Bytes per cycle.
 struct Bandwidths {
   double l1_per_sm = 128;
   double l2_read_per_sm = 32;

@@ -39,7 +39,7 @@ struct Selection {
 struct CheckedRun {
   double nanoseconds = 0;  // of a first launch, which may include loading the kernel
   KernelUse kernel{};      // of several kernels, the most registers, local and shared memory, and the fewest blocks
-  std::vector<Findings> outputs;
+  std::vector<OutputDifference> outputs;
 };
 
 class Bench {

@@ -73,7 +73,7 @@ __host__ __device__ inline double value_of(std::uint64_t bits, NumberFormat form
   return (low & 0x7C00U) == 0x7C00U ? real_from<float>(widened | 0x7F800000U) : real_from<float>(widened) * 0x1p112;
 }
 
-struct Findings {
+struct OutputDifference {
   double worst = 0;  // the largest relative difference; DBL_MAX where no tolerance could allow it
   std::size_t index = 0;
   double expected = 0;
@@ -82,7 +82,7 @@ struct Findings {
   std::size_t magnitudes = 0;
   std::size_t written = 0;  // expected values that are neither the poison nor NaN
 
-  __host__ __device__ void merge(const Findings& other) {
+  __host__ __device__ void merge(const OutputDifference& other) {
     if (other.worst > worst || (other.worst == worst && other.index < index)) {
       worst = other.worst;
       index = other.index;
@@ -118,24 +118,24 @@ struct Comparison {
     return fmax(fabs(a - b) / fmax(fmax(fabs(a), fabs(b)), typical), DBL_MIN);
   }
 
-  [[nodiscard]] __host__ __device__ Findings scan(std::size_t first, std::size_t step) const {
+  [[nodiscard]] __host__ __device__ OutputDifference scan(std::size_t first, std::size_t step) const {
     const std::uint64_t poison = 0x0101010101010101ULL * poison_byte >> (64 - 8 * format.size);
-    Findings findings;
+    OutputDifference result;
     for (std::size_t i = first; i < count; i += step) {
       const std::uint64_t a_bits = bits_at(expected, i, format.size);
       const std::uint64_t b_bits = bits_at(found, i, format.size);
       const double a = value_of(a_bits, format);
       if (a_bits != b_bits) {
         const double b = value_of(b_bits, format);
-        findings.merge({difference(a, b), i, a, b});
+        result.merge({difference(a, b), i, a, b});
       }
       if (a_bits == poison || a != a) continue;  // NOLINT(misc-redundant-expression): NaN
-      ++findings.written;
+      ++result.written;
       if (a == 0 || fabs(a) > DBL_MAX) continue;
-      findings.exponents += ilogb(a);
-      ++findings.magnitudes;
+      result.exponents += ilogb(a);
+      ++result.magnitudes;
     }
-    return findings;
+    return result;
   }
 };
 

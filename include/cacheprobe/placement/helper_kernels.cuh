@@ -9,9 +9,9 @@
 namespace cacheprobe::placement {
 
 template <class File>
-__global__ void compare_kernel(Comparison comparison, Findings* findings) {
+__global__ void compare_kernel(Comparison comparison, OutputDifference* result) {
   const unsigned thread = blockIdx.x * blockDim.x + threadIdx.x;
-  findings[thread] = comparison.scan(thread, std::size_t{gridDim.x} * blockDim.x);
+  result[thread] = comparison.scan(thread, std::size_t{gridDim.x} * blockDim.x);
 }
 
 // Reads, since writes would leave dirty lines for the timed kernel to pay for. The memory holds zeros.
@@ -34,7 +34,7 @@ __global__ void delay_kernel(long long cycles) {
 }
 
 struct HelperKernels {
-  void (*compare)(Comparison, Findings*);
+  void (*compare)(Comparison, OutputDifference*);
   void (*evict)(uint4*, std::size_t);
   void (*delay)(long long);
 

@@ -19,7 +19,9 @@ struct OutputData {
 class Outputs {
  public:
   Outputs(const std::vector<OutputData>& declared, HelperKernels kernels, cudaStream_t stream)
-      : kernels_(kernels), stream_(stream), partial_(allocate(threads * sizeof(Findings), "comparing outputs")) {
+      : kernels_(kernels),
+        stream_(stream),
+        partial_(allocate(threads * sizeof(OutputDifference), "comparing outputs")) {
     for (const OutputData& data : declared) {
       const std::string name = "output " + std::to_string(outputs_.size() + 1);
       cudaPointerAttributes pointer{};
@@ -65,8 +67,8 @@ class Outputs {
   }
 
   // One for each output. An index counts the user's elements.
-  [[nodiscard]] std::vector<Findings> compare() const {
-    std::vector<Findings> all;
+  [[nodiscard]] std::vector<OutputDifference> compare() const {
+    std::vector<OutputDifference> all;
     all.reserve(outputs_.size());
     for (const Output& output : outputs_) {
       all.push_back(scan(output));
@@ -91,24 +93,24 @@ class Outputs {
     check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, stream_), "copying an output failed");
   }
 
-  [[nodiscard]] Findings scan(const Output& output) const {
+  [[nodiscard]] OutputDifference scan(const Output& output) const {
     const OutputData& data = output.declared;
     const Comparison comparison{output.expected.get(), data.data, data.bytes / data.format.size, data.format,
                                 output.typical};
     launch_helper(kernels_.compare, threads / block, block, stream_, comparison,
-                  static_cast<Findings*>(partial_.get()));
+                  static_cast<OutputDifference*>(partial_.get()));
     host_partial_.resize(threads);
-    copy(host_partial_.data(), partial_.get(), threads * sizeof(Findings));
+    copy(host_partial_.data(), partial_.get(), threads * sizeof(OutputDifference));
     check(cudaStreamSynchronize(stream_), "comparing outputs failed");
-    Findings findings;
-    for (const Findings& part : host_partial_) findings.merge(part);
-    return findings;
+    OutputDifference result;
+    for (const OutputDifference& part : host_partial_) result.merge(part);
+    return result;
   }
 
   HelperKernels kernels_;
   cudaStream_t stream_;
   DeviceMemory partial_;
-  mutable std::vector<Findings> host_partial_;
+  mutable std::vector<OutputDifference> host_partial_;
   std::vector<Output> outputs_;
 };
 

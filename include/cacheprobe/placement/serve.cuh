@@ -75,7 +75,7 @@ inline void answer(Bench& bench, Channel& channel) {
         const CheckedRun run = bench.check_outputs(selection);
         channel.say("time", run.nanoseconds);
         channel.say("uses", run.kernel.registers, run.kernel.local_bytes, run.kernel.blocks_per_sm, run.kernel.shared);
-        for (const Findings& output : run.outputs) {
+        for (const OutputDifference& output : run.outputs) {
           channel.say("difference", output.worst, output.index, output.expected, output.found, output.written);
         }
       }

@@ -91,7 +91,7 @@ std::string number_cell(std::string_view label, const std::string& number) {
 
 std::string gpu_row(const std::string& folder, const std::string& label, const Table& table) {
   const Conditions& conditions = table.conditions;
-  const bool doubtful = conditions.partial || !conditions.warnings.empty();
+  const bool warned = conditions.partial || !conditions.warnings.empty();
   std::string html = plots::filled(
       "site-gpu.html",
       {{"folder", html_text(folder)},
@@ -99,7 +99,7 @@ std::string gpu_row(const std::string& folder, const std::string& label, const T
        {"label", html_text(label)},
        {"date", html_text(date_text(conditions))},
        {"warnings",
-        doubtful ? fmt::format(R"( · <a href="{}/report.html#warnings">warnings</a>)", url_path(folder)) : ""}});
+        warned ? fmt::format(R"( · <a href="{}/report.html#warnings">warnings</a>)", url_path(folder)) : ""}});
   html += number_cell("Compute", table.device.compute_capability()) +
           number_cell("SMs", std::to_string(table.device.sm_count())) +
           number_cell("SM clock, MHz", number_text(conditions.sm_clock_mhz));

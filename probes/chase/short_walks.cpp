@@ -1,4 +1,4 @@
-#include "probes/sweep/short_walks.hpp"
+#include "probes/chase/short_walks.hpp"
 
 #include <algorithm>
 #include <iterator>

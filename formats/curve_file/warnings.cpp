@@ -52,33 +52,34 @@ bool rises_below_any_cache(const Series& series) {
 
 }  // namespace
 
-Texts doubts_about(const ImportedCurve& imported, const Sheet& sheet, const Columns& columns, const CurveHints& hints) {
-  Texts doubts;
+Texts warnings_about(const ImportedCurve& imported, const Sheet& sheet, const Columns& columns,
+                     const CurveHints& hints) {
+  Texts warnings;
   for (const Series& series : imported.curve.series) {
-    const std::string doubt = unlike_latency(series, !imported.latency_unit.empty());
-    if (!doubt.empty()) doubts = {sheet.describe(columns.latency) + doubt};
+    const std::string warning = unlike_latency(series, !imported.latency_unit.empty());
+    if (!warning.empty()) warnings = {sheet.describe(columns.latency) + warning};
   }
-  if (!doubts.empty() && !columns.rivals.empty()) {
-    Fault fault{sheet.first_line(), doubts[0] + "; name the latency with --latency-column",
+  if (!warnings.empty() && !columns.rivals.empty()) {
+    Fault fault{sheet.first_line(), warnings[0] + "; name the latency with --latency-column",
                 &CurveHints::latency_column};
     (fault.values = columns.rivals).push_back(std::to_string(columns.latency + 1));
     throw Fault{fault};
   }
-  if (mentions(sheet.headings[columns.size], "stride")) doubts.emplace_back("edges in strides are not capacities");
+  if (mentions(sheet.headings[columns.size], "stride")) warnings.emplace_back("edges in strides are not capacities");
   if (std::ranges::any_of(imported.curve.series, repeats_disagree)) {
-    doubts.emplace_back("rows of one size disagree widely; part different curves with --series-column or --lines");
+    warnings.emplace_back("rows of one size disagree widely; part different curves with --series-column or --lines");
   }
   if (columns.timed_loads && !columns.from_mt4g && columns_disagree(sheet, columns)) {
-    doubts.emplace_back("the columns that were averaged disagree widely; if each is a curve, give --latency-column");
+    warnings.emplace_back("the columns that were averaged disagree widely; if each is a curve, give --latency-column");
   }
-  if (doubts.empty() && hints.latency_column.empty() && names_a_total(sheet.headings[columns.latency])) {
-    doubts.push_back(sheet.describe(columns.latency) +
-                     " is named as a total, so its levels may not be one load's time");
+  if (warnings.empty() && hints.latency_column.empty() && names_a_total(sheet.headings[columns.latency])) {
+    warnings.push_back(sheet.describe(columns.latency) +
+                       " is named as a total, so its levels may not be one load's time");
   }
-  return doubts;
+  return warnings;
 }
 
-Texts doubts_about_bytes(const Curve& curve, const Sheet& sheet, const Columns& columns) {
+Texts warnings_about_bytes(const Curve& curve, const Sheet& sheet, const Columns& columns) {
   const std::string taken = sheet.describe(columns.size) + " was taken as bytes, but ";
   if (mentions(sheet.headings[columns.size], "n len num elem")) return {taken + "may be a count; give --size-unit"};
   if (std::ranges::none_of(curve.series, rises_below_any_cache)) return {};

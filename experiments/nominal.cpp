@@ -1,4 +1,4 @@
-#include "experiments/sizes/nominal.hpp"
+#include "experiments/nominal.hpp"
 
 #include <algorithm>
 
