@@ -97,8 +97,7 @@ int chase(const ChaseArguments& arguments) {
   const Format format = parse_format(arguments.format);
   const custom_chase::Parameters parameters = chase_parameters(arguments);
   require_device_number(arguments.device);
-  const auto gpu =
-      open_gpu(arguments.device, lies_in_global_memory(parameters.path) ? parameters.largest : 0_B);
+  const auto gpu = open_gpu(arguments.device, lies_in_global_memory(parameters.path) ? parameters.largest : 0_B);
   custom_chase::check(parameters, *gpu);
   require_writable(arguments.out.empty() ? default_results : arguments.out);
   if (!arguments.out.empty()) require_replaceable(arguments.out, chase_curve_file);

@@ -15,8 +15,12 @@ compiled_alone := $(wildcard probes/cuda/absent/*.cpp)
 device_code = $(file <$(1)) \
   $(foreach header,$(patsubst "%",%,$(filter "%.cuh",$(file <$(1)))),$(call device_code,$(header)))
 device_code_has = $(filter $(1),$(call device_code,$(2)))
-kernel_unit_of = $(if $(filter experiments/%,$(1)),$(if $(call device_code_has,__constant__,$(1)),, \
-  experiments/$(if $(call device_code_has,__shared__,$(1)),shared_memory_)kernels.unit.cu))
+experiment_unit_of = $(if $(call device_code_has,__constant__,$(1)),, \
+  experiments/$(if $(call device_code_has,__shared__,$(1)),shared_memory_)kernels.unit.cu)
+# The lookup kernels can all use one bank. The strided ones stay alone, or that unit would hold up a parallel build.
+lookups_in_a_unit := $(addprefix probes/cuda/lookups/,broadcast_kernels.cu gather_kernels.cu)
+kernel_unit_of = $(if $(filter experiments/%,$(1)),$(call experiment_unit_of,$(1)), \
+  $(if $(filter $(lookups_in_a_unit),$(1)),probes/cuda/lookups/kernels.unit.cu))
 host_unit_of = $(or $(lastword $(foreach tree,$(unit_trees),$(if $(filter $(tree)/%,$(1)),$(tree)/))),$(dir $(1)))folder.unit
 
 # A source's unit, or nothing if it is compiled alone.
@@ -27,7 +31,9 @@ unit_of = $(strip $(if $(filter 1,$(UNITY)),$(if $(filter-out $(compiled_alone),
 in_units = $(sort $(foreach source,$(1),$(or $(call unit_of,$(source)),$(source))))
 
 # g++ takes every included file for a header, in which a member of a file-local type would be a fault.
-$(BUILD)/%.unit.o: file_flags += $(if $(findstring clang,$(CXX)),,-Wno-subobject-linkage)
+# It also spends a tenth of a unit's time collecting garbage, unless it may first take 1 GiB.
+gcc_unit_flags := -Wno-subobject-linkage --param=ggc-min-heapsize=1048576
+$(BUILD)/%.unit.o: file_flags += $(if $(findstring clang,$(CXX)),,$(gcc_unit_flags))
 $(BUILD)/%.unit.cu.o: file_flags += $(if $(findstring clang,$(CXX)),,-Xcompiler=-Wno-subobject-linkage)
 
 # A unit is written again only when it gains or loses a file.

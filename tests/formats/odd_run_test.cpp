@@ -1,5 +1,7 @@
 #include <gtest/gtest.h>
 
+#include <set>
+
 #include "advice/explain/answers.hpp"
 #include "cacheprobe/analysis.hpp"
 #include "cacheprobe/errors.hpp"
@@ -32,8 +34,23 @@ std::optional<Run> odd_run(Run run, unsigned seed) {
   return part;
 }
 
+// Leaves out the curves whose charts would be drawn just as the recorded run's are.
+Run changed_part(Run run, const Table& table, const Run& recorded, const Table& recorded_table) {
+  std::set<std::string> changed;
+  for (const Curve& curve : run.curves) {
+    if (std::ranges::find(recorded.curves, curve) == recorded.curves.end()) changed.insert(curve.name);
+  }
+  for (const auto& [name, before] : recorded_table.figures) {
+    const Figure* const now = table.find(name);
+    if (now == nullptr || *now != before) changed.insert({before.curve, now == nullptr ? "" : now->curve});
+  }
+  std::erase_if(run.curves, [&](const Curve& curve) { return !changed.contains(curve.name); });
+  return run;
+}
+
 TEST(OddRuns, ThatTheReaderTakesGiveATableAnswersAndAPage) {
   const auto recorded = load_run(std::filesystem::path("data") / catalogue_gpus("data").at(0) / run_file_name);
+  const Table recorded_table = analyse(recorded);
   constexpr unsigned runs = 200;
   unsigned taken = 0;
   for (unsigned seed = 0; seed < runs; ++seed) {
@@ -43,7 +60,9 @@ TEST(OddRuns, ThatTheReaderTakesGiveATableAnswersAndAPage) {
     SCOPED_TRACE(seed);
     const Table table = analyse(*run);
     EXPECT_EQ(render(table, Format::json).find(": null"), std::string::npos);
-    EXPECT_NO_THROW(report_page(*run, table, explain(table)));
+    const bool first_for_its_experiment = seed < recorded.experiments.size();
+    const auto drawn = first_for_its_experiment ? *run : changed_part(*run, table, recorded, recorded_table);
+    EXPECT_NO_THROW(report_page(drawn, table, explain(table)));
   }
   EXPECT_GT(taken, runs / 2);
 }

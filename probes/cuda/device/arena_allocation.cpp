@@ -55,8 +55,8 @@ ArenaAllocation allocate_arena(Bytes wanted, std::optional<Bytes> shared_with_ho
   }
   // CUDA does not promise that what it calls free can be allocated.
   DeviceMemory held_back;
-  for (Bytes size = std::min(round_up(wanted, arena_step), round_down(offered - left_free, arena_step)); size >= least_arena;
-       size = round_down(scaled(size, retry_share), arena_step)) {
+  for (Bytes size = std::min(round_up(wanted, arena_step), round_down(offered - left_free, arena_step));
+       size >= least_arena; size = round_down(scaled(size, retry_share), arena_step)) {
     if (DeviceMemory memory = try_to_allocate(size); memory.get() != nullptr) return {std::move(memory), size};
     // As the driver's figure was wrong, only holding the rest makes sure that it is left.
     if (held_back.get() == nullptr) held_back = try_to_allocate(left_free);

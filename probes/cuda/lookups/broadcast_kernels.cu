@@ -120,7 +120,7 @@ __global__ void fill_counting(const LookupArguments arguments) {
 }
 
 template <Placement Where>
-LookupEntry for_piece(Bytes piece) {
+LookupEntry broadcast_of(Bytes piece) {
   return with_piece_type(piece, [](auto value) { return entry_of(broadcast<Where, decltype(value)>); });
 }
 
@@ -132,19 +132,19 @@ LookupEntry broadcast_kernel(Placement placement, Bytes piece) {
       return entry_of(broadcast<Placement::none, std::uint32_t>);
     case Placement::global:
     case Placement::persisting:  // the window is a property of the launch
-      return for_piece<Placement::global>(piece);
+      return broadcast_of<Placement::global>(piece);
     case Placement::read_only:
-      return for_piece<Placement::read_only>(piece);
+      return broadcast_of<Placement::read_only>(piece);
     case Placement::constant:
-      return for_piece<Placement::constant>(piece);
+      return broadcast_of<Placement::constant>(piece);
     case Placement::parameter:
-      return for_piece<Placement::parameter>(piece);
+      return broadcast_of<Placement::parameter>(piece);
     case Placement::shared:
-      return for_piece<Placement::shared>(piece);
+      return broadcast_of<Placement::shared>(piece);
     case Placement::texture:
-      return for_piece<Placement::texture>(piece);
+      return broadcast_of<Placement::texture>(piece);
     case Placement::annotated:
-      return for_piece<Placement::annotated>(piece);
+      return broadcast_of<Placement::annotated>(piece);
     case Placement::constant_uniform:
     case Placement::texture_2d:
     case Placement::registers:

@@ -113,7 +113,7 @@ __global__ void __launch_bounds__(block_threads, 1) gather_reference(const Looku
 }
 
 template <Placement Where>
-LookupEntry for_piece(Bytes piece) {
+LookupEntry gather_of(Bytes piece) {
   return with_piece_type(piece, [](auto value) { return entry_of(gather<Where, decltype(value)>); });
 }
 
@@ -125,22 +125,22 @@ LookupEntry gather_kernel(Placement placement, Bytes piece) {
       return entry_of(gather<Placement::none, std::uint32_t>);
     case Placement::global:
     case Placement::persisting:  // the window is a property of the launch
-      return for_piece<Placement::global>(piece);
+      return gather_of<Placement::global>(piece);
     case Placement::read_only:
-      return for_piece<Placement::read_only>(piece);
+      return gather_of<Placement::read_only>(piece);
     case Placement::constant:
-      return for_piece<Placement::constant>(piece);
+      return gather_of<Placement::constant>(piece);
     case Placement::parameter:
-      return for_piece<Placement::parameter>(piece);
+      return gather_of<Placement::parameter>(piece);
     case Placement::shared:
     case Placement::shared_padded:  // the padding is in the pattern
-      return for_piece<Placement::shared>(piece);
+      return gather_of<Placement::shared>(piece);
     case Placement::registers:
-      return for_piece<Placement::registers>(piece);
+      return gather_of<Placement::registers>(piece);
     case Placement::texture:
-      return for_piece<Placement::texture>(piece);
+      return gather_of<Placement::texture>(piece);
     case Placement::annotated:
-      return for_piece<Placement::annotated>(piece);
+      return gather_of<Placement::annotated>(piece);
     case Placement::constant_uniform:
     case Placement::texture_2d:
       break;
