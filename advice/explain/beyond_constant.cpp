@@ -78,7 +78,7 @@ AnswerTable beyond_constant_table(Evidence& evidence) {
   add(outgrown, Placement::persisting, ", access-policy window");
   add(full_bank, Placement::global, ", plain loads");
   add(full_bank, Placement::annotated, ", annotated_ptr");
-  add(full_bank, Placement::constant, ", constant, per-thread index");
+  add(full_bank, Placement::constant, ", constant, index not known uniform");
   add_uniform(broadcast(large_table, Placement::constant_uniform), ", constant, uniform, at random");
   add_uniform(in_short_runs().constant, ", constant, uniform, short runs");
   add_uniform(in_short_runs().plain, ", plain loads, short runs");

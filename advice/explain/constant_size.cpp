@@ -2,6 +2,7 @@
 
 #include "advice/explain/broadcast.hpp"
 #include "advice/explain/questions.hpp"
+#include "cacheprobe/lookups.hpp"
 #include "experiments/nominal.hpp"
 #include "experiments/sizes/constant.hpp"
 #include "experiments/sizes/constant_banks.hpp"
@@ -59,10 +60,10 @@ std::string read_in_order(Evidence& evidence) {
     return speed_against(evidence[rates.constant], evidence[rates.plain], "plain loads");
   };
   return fmt::format(
-      "If all threads read the {} table in order at a uniform index, time your own kernel: constant memory is {} on "
-      "short runs of neighbouring words{} (see question {}).",
-      size_text(large_table.table), against_plain(in_short_runs()),
-      in_one_loop().known(evidence) ? ", and " + against_plain(in_one_loop()) + " in a loop over the whole table"
+      "If a uniform index goes through neighbouring words of the {} table, time your own kernel. Constant memory is {} "
+      "if the index jumps after every {} words{} (see question {}).",
+      size_text(large_table.table), against_plain(in_short_runs()), loads_per_batch,
+      in_one_loop().known(evidence) ? ", and " + against_plain(in_one_loop()) + " in one loop over the whole table"
                                     : ", but a loop over the whole table was not timed",
       constant_choice_question.number);
 }

@@ -64,15 +64,15 @@ AnswerTable uniform_read_table(Evidence& evidence) {
   const std::string shared_hit = bare_cell(evidence, experiments::shared::memory.latency());
   const std::string lookups = "Lookups/ns in " + size_text(small_table.table);
   const auto rate = [&](Placement placement) { return bare_cell(evidence, broadcast(small_table, placement)); };
-  return {
-      "Reads of one address per warp",
-      {"What", "Constant", "Plain load", "Shared"},
-      {{"Cycles, a kernel's first read", bare_cell(evidence, first_touch::after_launch(Path::constant)),
-        bare_cell(evidence, first_touch::after_launch(Path::l1)), no_value},
-       {"Cycles, rereading within " + limit, bare_cell(evidence, constant::l1.latency()), plain_hit, shared_hit},
-       {"Cycles, rereading past " + limit, bare_cell(evidence, constant::l15.latency()), plain_hit, shared_hit},
-       {lookups + ", per-thread index", rate(Placement::constant), rate(Placement::global), rate(Placement::shared)},
-       {lookups + ", uniform index", rate(Placement::constant_uniform), no_value, no_value}}};
+  return {"Reads of one address per warp",
+          {"What", "Constant", "Plain load", "Shared"},
+          {{"Cycles, a kernel's first read", bare_cell(evidence, first_touch::after_launch(Path::constant)),
+            bare_cell(evidence, first_touch::after_launch(Path::l1)), no_value},
+           {"Cycles, rereading within " + limit, bare_cell(evidence, constant::l1.latency()), plain_hit, shared_hit},
+           {"Cycles, rereading past " + limit, bare_cell(evidence, constant::l15.latency()), plain_hit, shared_hit},
+           {lookups + ", index not known uniform", rate(Placement::constant), rate(Placement::global),
+            rate(Placement::shared)},
+           {lookups + ", uniform index", rate(Placement::constant_uniform), no_value, no_value}}};
 }
 
 }  // namespace

@@ -14,9 +14,10 @@ constexpr double negligible_resizing = 0.02;
 std::string near_control(const Benchmark& benchmark, const Advice& advice) {
   const bool streams = benchmark.lookups.stream_in + benchmark.lookups.stream_out > 0_B;
   const auto microseconds = [](const Standing& standing) { return number_text(standing.timing.time / 1e3, 1); };
-  return "The result is near the control, which loads nothing from the table (" + microseconds(advice.choice) +
-         " microseconds against " + microseconds(advice.control) + "): " + (streams ? "the stream, " : "") +
-         "index arithmetic or the launch itself dominates, so there is little left to gain.";
+  return "With " + name_of(advice.choice.variant.placement) + ", a launch takes " + microseconds(advice.choice) +
+         " microseconds, against " + microseconds(advice.control) +
+         " for the control, which loads nothing from the table. " + (streams ? "The stream, index" : "Index") +
+         " arithmetic or the launch itself then dominates, so no placement could be much faster.";
 }
 
 // The one thing that most often makes a real kernel's shared memory slower than this.

@@ -69,10 +69,8 @@ TEST(Explain, AnswersOnConstantMemoryAgreeAboutATableReadInOrder) {
   Table table = answered_table();
   table.figures["coefficients.uniform.32KiB.constant"] = Figure::reported(Unit::lookups_per_ns, 12000);
   table.figures["coefficients.uniform.32KiB.global"] = Figure::reported(Unit::lookups_per_ns, 6000);
-  EXPECT_THAT(
-      answer_to(1, table).text,
-      HasSubstr("as fast as plain loads on short runs of neighbouring words, and 2 times as fast as plain loads "
-                "in a loop over the whole table"));
+  EXPECT_THAT(answer_to(1, table).text, HasSubstr("as fast as plain loads if the index jumps after every 16 words, and "
+                                                  "2 times as fast as plain loads in one loop over the whole table"));
   EXPECT_THAT(answer_to(2, table).text,
               HasSubstr("2 times slower in a loop over the whole table and as fast on short"));
 }

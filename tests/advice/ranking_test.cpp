@@ -57,8 +57,8 @@ TEST(Ranking, AHintIsAdvisedOnlyIfItGains) {
 TEST(Ranking, SaysWhenTheControlTakesMostOfTheTime) {
   const std::vector candidates{timed({Placement::global}, {100})};
   EXPECT_THAT(advise(benchmark_of(candidates, 90)).cautions,
-              Contains(AllOf(HasSubstr("near the control"), HasSubstr("100 microseconds against 90"))));
-  EXPECT_THAT(advise(benchmark_of(candidates, 30)).cautions, Not(Contains(HasSubstr("near the control"))));
+              Contains(AllOf(HasSubstr("for the control"), HasSubstr("100 microseconds, against 90"))));
+  EXPECT_THAT(advise(benchmark_of(candidates, 30)).cautions, Not(Contains(HasSubstr("for the control"))));
 }
 
 TEST(Ranking, TheReasonFollowsTheOrderOfTheLookups) {
