@@ -1,27 +1,30 @@
 # Each folder of tests/ becomes a program, $(BUILD)/test-FOLDER, and `make test-FOLDER` runs it from the root with
-# CACHEPROBE naming the built program. To link more into one: $(BUILD)/test-cli: $(call objects,cli/output.cpp)
+# CACHEPROBE naming the built program. The folders of `quick_tests` share the program test-quick.
+# To link more into one: $(BUILD)/test-cli: $(call objects,cli/output.cpp)
 
 test_sources := $(filter-out $(compiled_alone) tests/support/% tests/gpu/%,$(call files_under,tests,*.cpp))
-test_names := $(sort $(foreach source,$(test_sources),test-$(word 2,$(subst /, ,$(source)))))
+test_folders := $(sort $(foreach source,$(test_sources),$(word 2,$(subst /, ,$(source)))))
+test_names := $(addprefix test-,quick $(filter-out $(quick_tests),$(test_folders)))
+sources_of_test = $(foreach folder,$(if $(filter quick,$(1)),$(quick_tests),$(1)),$(filter tests/$(folder)/%,$(test_sources)))
+quick_aliases := $(addprefix test-,$(quick_tests))
 test_programs := $(addprefix $(BUILD)/,$(test_names))
 test_libraries := -lgmock -lgtest_main -lgtest
 # Property tests draw the same cases each time; RC_PARAMS=seed=N draws others.
 export RC_PARAMS ?= seed=1
 
 packages.test += $(packages.test-libraries) gnuplot-nox
-$(foreach name,$(test_names),$(eval packages.$(name) += $$(packages.test)))
+$(foreach name,$(test_names) $(quick_aliases),$(eval packages.$(name) += $$(packages.test)))
 
-$(test_programs): $(BUILD)/test-%: $(hot_objects) $$(call units,$$(filter tests/$$*/$$(percent),$(test_sources))) \
-    $(SUPPORT) $(LIBRARY)
+$(test_programs): $(BUILD)/test-%: $(hot_objects) $$(call units,$$(call sources_of_test,$$*)) $(SUPPORT) $(LIBRARY)
 	$(call link,$(shared_libraries) -lrapidcheck $(test_libraries))
-percent := %
 
-.PHONY: test test-make test-gpu $(test_names)
+.PHONY: test test-make test-gpu $(test_names) $(quick_aliases)
 test: $(CACHEPROBE) $(test_names) test-make ## Run the tests that need no GPU
 
 test-make:
 	tests/make/run
 
+$(quick_aliases): test-quick
 test-cli: $(CACHEPROBE)
 run_tests = CACHEPROBE=$(abspath $(CACHEPROBE)) $< --gtest_brief=1 $(ARGS)
 $(filter-out test-pipeline,$(test_names)): test-%: $(BUILD)/test-%

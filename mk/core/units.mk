@@ -6,6 +6,8 @@
 hot_folders := analysis/fit formats/curve_file formats/indices probes/cuda tests/support tests/bench
 # The unit of each of these takes in its subfolders too, but for those that are listed themselves.
 unit_trees := $(sort analysis probes experiments advice formats plots cli tests/formats $(hot_folders))
+# These folders' tests run in a second or two, and take far longer to compile. They share a unit and a program.
+quick_tests := analysis experiments plots probes simulator
 # Files that stay out of any unit, such as a program's main() among tests.
 compiled_alone := $(wildcard probes/cuda/absent/*.cpp)
 
@@ -21,7 +23,8 @@ experiment_unit_of = $(if $(call device_code_has,__constant__,$(1)),, \
 lookups_in_a_unit := $(addprefix probes/cuda/lookups/,broadcast_kernels.cu gather_kernels.cu)
 kernel_unit_of = $(if $(filter experiments/%,$(1)),$(call experiment_unit_of,$(1)), \
   $(if $(filter $(lookups_in_a_unit),$(1)),probes/cuda/lookups/kernels.unit.cu))
-host_unit_of = $(or $(lastword $(foreach tree,$(unit_trees),$(if $(filter $(tree)/%,$(1)),$(tree)/))),$(dir $(1)))folder.unit
+folder_unit_of = $(or $(lastword $(foreach tree,$(unit_trees),$(if $(filter $(tree)/%,$(1)),$(tree)/))),$(dir $(1)))folder.unit
+host_unit_of = $(if $(filter $(addsuffix /%,$(addprefix tests/,$(quick_tests))),$(1)),tests/quick.unit,$(call folder_unit_of,$(1)))
 
 # A source's unit, or nothing if it is compiled alone.
 unit_of = $(strip $(if $(filter 1,$(UNITY)),$(if $(filter-out $(compiled_alone),$(1)), \

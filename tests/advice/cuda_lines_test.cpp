@@ -1,5 +1,7 @@
 #include <gmock/gmock.h>
 
+#include <set>
+
 #include "advice/try/advice.hpp"
 #include "formats/files/files.hpp"
 #include "tests/support/gpu_model.hpp"
@@ -28,7 +30,7 @@ TEST(CudaLines, EverySnippetCompiles) {
   const Device device = sim::describe({});
   // A snippet's own include would fall inside its namespace.
   std::string source = "#include <cuda/annotated_ptr>\n";
-  int count = 0;
+  std::set<std::string> snippets;
   for (const Placement placement :
        {Placement::constant, Placement::global, Placement::read_only, Placement::texture, Placement::texture_2d,
         Placement::shared, Placement::persisting, Placement::annotated, Placement::parameter, Placement::registers,
@@ -37,10 +39,13 @@ TEST(CudaLines, EverySnippetCompiles) {
       for (const Variant& variant :
            {Variant{placement, Hint::cg}, Variant{placement, Hint::cs, Hint::store_cs, 512_B}}) {
         const Lookups lookups{.table = 1_KiB, .element = element, .shared_in_use = variant.set_aside ? 64_KiB : 0_B};
-        source += "namespace snippet_" + std::to_string(count++) + " {\n" + cuda_lines(lookups, variant, device) +
-                  caller_for(placement) + "}\n";
+        snippets.insert(cuda_lines(lookups, variant, device) + caller_for(placement));
       }
     }
+  }
+  int count = 0;
+  for (const std::string& snippet : snippets) {
+    source += "namespace snippet_" + std::to_string(count++) + " {\n" + snippet + "}\n";
   }
   write_file(scratch / "snippets.cu", source);
   const Outcome outcome = scratch.shell("\"${NVCC-nvcc}\" -std=c++17 -arch=sm_80 -Werror all-warnings -c snippets.cu");
