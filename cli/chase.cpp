@@ -16,6 +16,7 @@
 #include "formats/files/files.hpp"
 #include "formats/files/obstacles.hpp"
 #include "formats/levels/level_grid.hpp"
+#include "formats/text/names.hpp"
 #include "plots/gnuplot/plots.hpp"
 #include "wording/phrases.hpp"
 #include "wording/series_names.hpp"

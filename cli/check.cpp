@@ -15,6 +15,7 @@
 #include "formats/catalogue/catalogue.hpp"
 #include "formats/catalogue/model_folders.hpp"
 #include "formats/check/card_reports.hpp"
+#include "formats/text/names.hpp"
 
 namespace cacheprobe::cli {
 namespace {

@@ -18,6 +18,7 @@
 #include "formats/files/files.hpp"
 #include "formats/table/comparison.hpp"
 #include "formats/text/grid.hpp"
+#include "formats/text/names.hpp"
 #include "plots/gnuplot/plots.hpp"
 #include "wording/figures.hpp"
 

@@ -4,6 +4,7 @@
 #include "cli/commands.hpp"
 #include "cli/output.hpp"
 #include "formats/text/grid.hpp"
+#include "formats/text/names.hpp"
 #include "wording/text.hpp"
 
 namespace cacheprobe::cli {

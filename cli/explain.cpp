@@ -8,6 +8,7 @@
 #include "cli/runs.hpp"
 #include "formats/advice/answers.hpp"
 #include "formats/text/grid.hpp"
+#include "formats/text/names.hpp"
 
 namespace cacheprobe::cli {
 namespace {

@@ -11,6 +11,7 @@
 #include "formats/curve_file/curve_file.hpp"
 #include "formats/files/files.hpp"
 #include "formats/levels/level_grid.hpp"
+#include "formats/text/names.hpp"
 #include "plots/gnuplot/plots.hpp"
 #include "wording/escape.hpp"
 

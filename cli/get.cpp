@@ -16,6 +16,7 @@
 #include "experiments/sizes/l1.hpp"
 #include "formats/table/figure_grid.hpp"
 #include "formats/table/figure_reference.hpp"
+#include "formats/text/names.hpp"
 #include "formats/text/numbers.hpp"
 #include "wording/figures.hpp"
 #include "wording/suggestion.hpp"

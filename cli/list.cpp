@@ -6,8 +6,10 @@
 #include "cli/output.hpp"
 #include "cli/runs.hpp"
 #include "formats/catalogue/catalogue.hpp"
+#include "formats/catalogue/model_folders.hpp"
 #include "formats/table/figure_reference.hpp"
 #include "formats/text/grid.hpp"
+#include "formats/text/names.hpp"
 #include "wording/figures.hpp"
 #include "wording/text.hpp"
 

@@ -18,6 +18,7 @@
 #include "cli/results.hpp"
 #include "formats/files/files.hpp"
 #include "formats/text/grid.hpp"
+#include "formats/text/names.hpp"
 
 namespace cacheprobe::cli {
 namespace {

@@ -11,6 +11,7 @@
 #include "cli/runs.hpp"
 #include "formats/catalogue/catalogue.hpp"
 #include "formats/text/grid.hpp"
+#include "formats/text/names.hpp"
 
 namespace cacheprobe::cli {
 namespace {

@@ -13,6 +13,7 @@
 #include "cli/results.hpp"
 #include "cli/runs.hpp"
 #include "formats/catalogue/catalogue.hpp"
+#include "formats/catalogue/model_folders.hpp"
 #include "formats/files/files.hpp"
 #include "formats/files/obstacles.hpp"
 #include "formats/files/ownership.hpp"

@@ -10,6 +10,7 @@
 #include "formats/table/table_latex.hpp"
 #include "formats/table/table_parts.hpp"
 #include "formats/text/grid.hpp"
+#include "formats/text/names.hpp"
 
 namespace cacheprobe::cli {
 namespace {

@@ -10,6 +10,7 @@
 #include "cli/try_flags.hpp"
 #include "formats/advice/ranking.hpp"
 #include "formats/text/grid.hpp"
+#include "formats/text/names.hpp"
 #include "probes/lookups/lookup_shape.hpp"
 
 namespace cacheprobe::cli {

@@ -16,6 +16,7 @@
 #include "cli/output.hpp"
 #include "formats/advice/kernel_ranking.hpp"
 #include "formats/files/files.hpp"
+#include "formats/text/names.hpp"
 
 namespace cacheprobe::cli {
 namespace {
@@ -98,6 +99,7 @@ int try_kernel(const KernelArguments& arguments, int device, const std::string& 
   kernel::RunningProgram program{compiler, file, {device, comma_separated(arguments.program_arguments), interrupted}};
   kernel::Report report{.gpu = gpu.name, .file = arguments.file, .results = kernel::search(program, options)};
   program.finish();
+  report.results.under_mps = gpu.under_mps;
   report.compile_seconds = compiler.seconds();
   report.ranking = kernel::rank(report.results);
   print(kernel::render(report, format));

@@ -16,7 +16,7 @@ example_sources := $(wildcard examples/*.cu tests/examples/*.cu)
 $(BUILD)/examples/%.o: %.cu $(placement_headers) $(wildcard examples/*.hpp tests/examples/*.cuh)
 	$(if $(NVCC),,$(error The examples need the CUDA Toolkit: put its nvcc on PATH))
 	$(call step,NVCC,$<) $(cached_nvcc) -std=c++17 -arch=$(firstword $(ARCH)) -Iinclude -I. \
-	  -Wno-deprecated-gpu-targets -Werror=all-warnings -Xcompiler=-Wall,-Wextra,-Werror -c $< -o $@
+	  -Wno-deprecated-gpu-targets -Werror=all-warnings -Xcompiler=-Wall,-Wextra,-Werror -MMD -MF $(@:.o=.d) -c $< -o $@
 
 check-examples: $(example_sources:%.cu=$(BUILD)/examples/%.o) ## Compile the examples and their hand-written versions
 

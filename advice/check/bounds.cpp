@@ -1,6 +1,11 @@
 #include "advice/check/bounds.hpp"
 
 #include "analysis/compare/compare.hpp"
+#include "experiments/nominal.hpp"
+#include "experiments/sizes/first_caches.hpp"
+#include "experiments/sizes/l2.hpp"
+#include "experiments/sizes/shared.hpp"
+#include "experiments/throughput/bandwidth.hpp"
 #include "wording/figures.hpp"
 
 namespace cacheprobe::check {
@@ -26,6 +31,20 @@ Finding hold_to(const Table& table, const std::string& name, Basis basis, const 
     if (has_warning(*figure)) finding.reason += "; but " + figure->reason;
   }
   return finding;
+}
+
+std::vector<std::string> compared_figures() {
+  using namespace experiments;
+  std::vector<FigureKey> keys{nominal::sm_count, nominal::memory_bus_bits, nominal::l2_size};
+  for (const Cache& cache : {constant::l1, l1::cache, read_only::cache, texture::cache, l2::cache}) {
+    keys.insert(keys.end(), {cache.capacity(), cache.latency(), bandwidth::read(cache)});
+  }
+  keys.insert(keys.end(),
+              {shared::memory.latency(), bandwidth::read(shared::memory), l2::near_capacity, l2::far_latency,
+               bandwidth::l2_write, l2::dram_latency, bandwidth::dram_read, bandwidth::dram_write});
+  std::vector<std::string> names{sm_clock_figure};
+  for (const FigureKey& key : keys) names.push_back(key.name());
+  return names;
 }
 
 }  // namespace cacheprobe::check

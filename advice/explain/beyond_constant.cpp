@@ -28,10 +28,13 @@ std::string outgrown_advice(Evidence& evidence) {
 std::string plain_against_constant(Evidence& evidence) {
   const auto plain_speed = [&](const InOrder& rates) { return speed(evidence[rates.plain], evidence[rates.constant]); };
   return fmt::format(
-      "How plain loads compare with constant memory depends on the index. They are {} if the compiler cannot tell that "
-      "the index is uniform. If it can, they are {} at random addresses{}{} on short runs of neighbouring words.",
+      "How plain loads compare with constant memory depends on the index. In a {} table, they are {} if the compiler "
+      "cannot tell that the index is uniform. If it can, then in a {} table they are {} at random addresses{}{} on "
+      "short runs of neighbouring words.",
+      size_text(size_of(full_bank, evidence.device())),
       speed(evidence[beyond::lookups(full_bank, Placement::global)],
             evidence[beyond::lookups(full_bank, Placement::constant)]),
+      size_text(large_table.table),
       speed(evidence[broadcast(large_table, Placement::global)],
             evidence[broadcast(large_table, Placement::constant_uniform)]),
       in_one_loop().known(evidence) ? ", " + plain_speed(in_one_loop()) + " in a loop over the whole table and "
@@ -45,8 +48,10 @@ std::string gain_beside_stream(Evidence& evidence) {
   const Figure window = evidence[beyond::lookups_beside_stream(outgrown, Placement::persisting)];
   const bool by_window = window.value > annotated.value;
   const Figure& best = by_window ? window : annotated;
-  if (compare(best, plain) <= 0)
-    return "Persisting gains no throughput at this size, even while the kernel streams other data.";
+  if (compare(best, plain) <= 0) {
+    return fmt::format("Persisting gains no throughput on the {} table, even while the kernel streams other data.",
+                       size_text(size_of(outgrown, evidence.device())));
+  }
   return fmt::format("If the kernel also streams other data, make the table persist: {} is then {}.",
                      by_window ? "an access-policy window" : "annotated_ptr",
                      speed_against(best, plain, "plain loads"));

@@ -86,7 +86,8 @@ std::string hit_ratio(Evidence& evidence) {
 AnswerTable set_aside_table(Evidence& evidence) {
   AnswerTable table{
       "\"Protected\" is the persisting data that survives a stream. The last two columns are measured with the "
-      "set-aside full: \"L2 left\" is the room for other data that all SMs read, and \"GB/s\" is the rate of rereading "
+      "set-aside full, or for a request of 0 with no persisting data. \"L2 left\" is the room for other data that all "
+      "SMs read, and \"GB/s\" is the rate of rereading "
       "other data",
       {"Request", "Granted", "Protected", "L2 left", "GB/s"}};
   for (const Request request : allowed_requests(evidence.device())) {

@@ -51,6 +51,7 @@ std::vector<std::string> cautions_of(const Results& results, const Ranking& rank
   const auto any_row = [&](auto wanted) {
     return std::ranges::any_of(ranking.rows, [&](const Row& row) { return wanted(row.attempt); });
   };
+  if (results.under_mps) cautions.emplace_back("Under MPS, other clients may have run at the same time.");
   if (results.outputs.empty()) {
     cautions.emplace_back("No output was declared, so no result was checked: call tuner.output(pointer, count).");
   }

@@ -49,6 +49,7 @@ struct Results {
   std::vector<Attempt> attempts{};  // the first is the plain variant
   std::size_t out_of_time = 0;      // compiled variants for which no time was left
   std::string second_compile_error{};
+  bool under_mps = false;  // where other work leaves no gaps to be seen
 };
 
 }  // namespace cacheprobe::kernel

@@ -119,8 +119,9 @@ std::string about_streams(const Benchmark& benchmark, const Advice& advice) {
   const Variant& choice = advice.choice.variant;
   if (choice.stream_load == Hint::plain && choice.stream_store == Hint::store) {
     const bool streams = benchmark.lookups.stream_in + benchmark.lookups.stream_out > 0_B;
-    return streams && benchmark.untried == 0 ? "Hints on the stream add nothing to " + name_of(choice.placement) + "."
-                                             : "";
+    return streams && benchmark.untried == 0
+               ? "With the " + name_of(choice.placement) + " placement, cache hints on the stream gain nothing."
+               : "";
   }
   return choice.stream_load == Hint::cg ? "With cg the stream bypasses L1, which keeps the data that is used again."
                                         : "With cs the stream's lines are evicted first, so they displace one another "

@@ -37,7 +37,8 @@ inline constexpr FigureFamily<Hint> l2_kept{
 inline constexpr FigureFamily<Hint> l2_kept_twice{
     {"streaming.<hint>.l2_kept_twice", Unit::share, "The same if the stream touches each line twice in a row"}};
 inline constexpr FigureFamily<Hint> l2_kept_short{
-    {"streaming.<hint>.l2_kept_short", Unit::share, "The same after a short stream"}};
+    {"streaming.<hint>.l2_kept_short", Unit::share,
+     "The L2 hit rate of a hot table, after a short stream with that hint"}};
 inline constexpr FigureKey short_size{"streaming.short_size", Unit::bytes,
                                       "The size of the short stream: about eight times the L1"};
 inline constexpr FigureFamily<Hint> reread_latency{

@@ -18,18 +18,28 @@ constexpr CurveKey footprint_curve(std::string_view name, std::string_view title
 }
 
 struct Cache {
+  // Where the latency of a hit in the next level is found.
+  struct Behind {
+    const CurveKey* curve = nullptr;
+    const char* series = nullptr;
+  };
+
   std::string_view name;
   std::string_view title;
   Path path;
   CurveKey footprint;               // the sweep that shows it
   std::size_t level = 0;            // which of that sweep's plateaus it is
   const Cache* in_front = nullptr;  // the one that its loads must miss first
+  Behind behind{};                  // only for a path that some cards do not cache at all
 
   [[nodiscard]] constexpr FigureKey latency() const {
-    return figure("<cache>.latency", Unit::cycles, "The latency of a hit, in a long chain of dependent loads");
+    return figure("<cache>.latency", Unit::cycles,
+                  "The latency of a hit, in a long chain of dependent loads. For a partitioned L2, that of a near hit");
   }
   [[nodiscard]] constexpr FigureKey capacity() const {
-    return figure("<cache>.capacity", Unit::bytes, "The largest footprint before latency starts to climb");
+    return figure("<cache>.capacity", Unit::bytes,
+                  "The largest footprint before latency starts to climb. For a partitioned L2, the largest before "
+                  "loads go to DRAM");
   }
   [[nodiscard]] constexpr FigureKey half_miss() const {
     return figure("<cache>.half_miss", Unit::bytes, "The footprint at which latency is half way to the next level's");

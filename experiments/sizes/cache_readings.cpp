@@ -2,18 +2,17 @@
 
 #include <optional>
 
-#include "experiments/sizes/l2.hpp"
 #include "experiments/toolbox.hpp"
 
 namespace cacheprobe::experiments {
 namespace {
 
 // For a check, which a warning is too slight to move; none if it was not measured.
-std::optional<double> l2_hit_latency(const Curves& curves) {
-  const Curve* const curve = curves.find_undisturbed(l2::plateaus);
-  const Series* const near = curve == nullptr ? nullptr : curve->find(l2::near_series);
-  if (near == nullptr || near->points.empty()) return std::nullopt;
-  return typical_across(near->points).value;
+std::optional<double> hit_latency(const Curves& curves, const Cache::Behind& level) {
+  const Curve* const curve = curves.find_undisturbed(*level.curve);
+  const Series* const hits = curve == nullptr ? nullptr : curve->find(level.series);
+  if (hits == nullptr || hits->points.empty()) return std::nullopt;
+  return typical_across(hits->points).value;
 }
 
 Figure line_by_stride(const Curves& curves, const Cache& cache) {
@@ -34,11 +33,11 @@ const Level& level_of(const Curves& curves, const Cache& cache) {
   const std::vector<Level>& levels = curves.levels(cache.footprint);
   if (levels.size() <= cache.level) throw Unknown{"the curve has no such plateau"};
   const Level& level = levels[cache.level];
-  if (cache.path != Path::l1 && cache.path != Path::read_only) return level;
+  if (cache.behind.curve == nullptr) return level;
 
   // Some old cards cache nothing of a global load in the SM, and the first plateau is then the L2's.
   constexpr double l2_like = 0.85;
-  const std::optional<double> l2_latency = l2_hit_latency(curves);
+  const std::optional<double> l2_latency = hit_latency(curves, cache.behind);
   if (l2_latency && level.latency > l2_like * *l2_latency) throw Unknown{"loads on this path are no faster than L2's"};
   if (!level.edge && !l2_latency) throw Unknown{"with no edge, the plateau may be the L2's"};
   return level;
@@ -53,7 +52,7 @@ Figure line_of(const Curves& curves, const Cache& cache) {
   const Cache& front = *cache.in_front;
   const double front_lines = capacity_of(level_of(curves, front)).value / line_of(curves, front).value;
   if (nodes_past_line < well_beyond * front_lines) {
-    throw Unknown{"at wide strides the " + std::string{front.title} + " holds the nodes"};
+    throw Unknown{"at wide strides the cache in front of it holds the nodes"};
   }
   return line;
 }

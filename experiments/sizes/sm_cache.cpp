@@ -19,7 +19,7 @@ Figure sector_of(const InferContext& context, const Curve& curve, const Cache& c
   Figure sector = saturation_of(curve);
   if (sector.value > context.figure(cache.line()).value) throw Unknown{"a miss fetches more than a line"};
   if (cache.in_front != nullptr && sector.value <= context.figure(cache.in_front->sector()).value) {
-    throw Unknown{"hidden behind the " + std::string{cache.in_front->title} + "'s sector, which is no narrower"};
+    throw Unknown{"hidden by the cache in front of it, whose sector is no narrower"};
   }
   return sector;
 }

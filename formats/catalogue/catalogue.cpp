@@ -25,8 +25,6 @@ namespace {
 
 using namespace experiments;
 
-namespace fs = std::filesystem;
-
 struct IndexColumn {
   const char* title;
   FigureKey figure;
@@ -85,16 +83,6 @@ std::string index_json(const TablesByGpu& tables) {
 }
 
 }  // namespace
-
-std::vector<std::string> catalogue_gpus(const fs::path& catalogue) {
-  std::vector<std::string> names;
-  if (!fs::is_directory(catalogue)) return names;
-  for (const fs::directory_entry& entry : fs::directory_iterator(catalogue)) {
-    if (fs::is_regular_file(entry.path() / run_file_name)) names.push_back(entry.path().filename());
-  }
-  std::ranges::sort(names);
-  return names;
-}
 
 Files catalogue_data_files(const TablesByGpu& tables) {
   return {{"gpus.csv", index_csv(tables)}, {"gpus.json", index_json(tables)}};

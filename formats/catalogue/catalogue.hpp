@@ -17,9 +17,6 @@ inline constexpr const char* run_file_name = "run.json";
 
 using TablesByGpu = std::map<std::string, Table>;  // by the GPU's folder
 
-// The names of its GPUs' folders, sorted; none if there is no such catalogue.
-std::vector<std::string> catalogue_gpus(const std::filesystem::path& catalogue);
-
 // gpus.csv and gpus.json: every figure of every GPU.
 Files catalogue_data_files(const TablesByGpu& tables);
 

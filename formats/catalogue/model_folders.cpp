@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <re2/re2.h>
 
+#include <algorithm>
 #include <optional>
 
 #include "analysis/compare/models.hpp"
@@ -38,6 +39,16 @@ std::optional<Device> device_in(const fs::path& folder) {
 }
 
 }  // namespace
+
+std::vector<std::string> catalogue_gpus(const fs::path& catalogue) {
+  std::vector<std::string> names;
+  if (!fs::is_directory(catalogue)) return names;
+  for (const fs::directory_entry& entry : fs::directory_iterator(catalogue)) {
+    if (fs::is_regular_file(entry.path() / run_file_name)) names.push_back(entry.path().filename());
+  }
+  std::ranges::sort(names);
+  return names;
+}
 
 std::string first_folder_of_name(const fs::path& catalogue, const Device& device) {
   const std::string name = folder_name(device);

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <cmath>
 #include <functional>
 
 #include "formats/curve_file/curve_file.hpp"
@@ -116,6 +118,10 @@ inline constexpr double widest_latency_ratio = 200;  // from the fastest cache t
 inline constexpr double longest_latency = 10'000;    // in cycles or nanoseconds
 inline constexpr double widest_repeat_ratio = 1.5;   // repeats of one measurement agree far better
 inline constexpr Interval plainly_bytes{128, 2048};  // sweeps in KiB or MiB start lower, or end lower
+
+inline bool all_whole(const std::vector<double>& values) {
+  return std::ranges::all_of(values, [](double value) { return std::fmod(value, 1) == 0; });
+}
 
 // The ends of the range are left out, since they may be outliers.
 inline bool ranges_widely(const std::vector<double>& values) {

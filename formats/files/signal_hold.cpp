@@ -9,6 +9,12 @@ namespace {
 
 constexpr std::array held_signals{SIGINT, SIGTERM, SIGHUP};
 
+bool is_pending(int signal) {
+  sigset_t pending{};
+  sigpending(&pending);
+  return sigismember(&pending, signal) == 1;
+}
+
 }  // namespace
 
 SignalHold::SignalHold() {
@@ -20,13 +26,12 @@ SignalHold::SignalHold() {
 
 SignalHold::~SignalHold() { pthread_sigmask(SIG_SETMASK, &before_, nullptr); }
 
+bool signal_waits() { return std::ranges::any_of(held_signals, is_pending); }
+
 bool fatal_signal_waits() {
-  sigset_t waiting{};
-  sigpending(&waiting);
   return std::ranges::any_of(held_signals, [&](int signal) {
     struct sigaction action{};
-    return sigismember(&waiting, signal) == 1 && sigaction(signal, nullptr, &action) == 0 &&
-           action.sa_handler == SIG_DFL;
+    return is_pending(signal) && sigaction(signal, nullptr, &action) == 0 && action.sa_handler == SIG_DFL;
   });
 }
 

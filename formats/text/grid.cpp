@@ -8,6 +8,7 @@
 #include "formats/text/csv_field.hpp"
 #include "formats/text/json.hpp"
 #include "formats/text/layout.hpp"
+#include "formats/text/names.hpp"
 #include "formats/text/numbers.hpp"
 #include "wording/escape.hpp"
 

@@ -12,13 +12,6 @@ namespace cacheprobe {
 
 constexpr bool for_people(Format format) { return format == Format::text || format == Format::markdown; }
 
-// Both throw InputError for a name that is no format's. The first also refuses the formats that only a run's table has.
-Format parse_format(std::string_view name);
-Format parse_table_format(std::string_view name);
-
-// Throws InputError for a header, LaTeX and BibTeX.
-void require_grid_format(Format format);
-
 struct Column {
   std::string key{};    // in JSON and CSV, which leave out a column with none
   std::string title{};  // in text and Markdown, likewise

@@ -15,6 +15,7 @@ struct GpuSummary {
   int sm_count = 0;
   Bytes memory{};
   std::string pci_bus_id{};  // "0000:3B:00.0"; never part of a run
+  bool under_mps = false;
 };
 
 // What decides a card's figures, for keeping a cache of runs. Never part of a run.

@@ -101,7 +101,7 @@ Drawing draw(std::span<const fs::path> scripts) {
   }
   const bool drawn = std::cmp_equal(std::ranges::count_if(processes, succeeds), shares.size());
   if (error == ENOENT) return Drawing::no_gnuplot;
-  if (!drawn) return Drawing::failed;
+  if (!drawn) return signal_waits() ? Drawing::interrupted : Drawing::failed;
   for (const fs::path& script : scripts) {
     for (const ImageKind& kind : image_kinds) {
       if (!is_whole(fs::path(script).replace_extension(kind.extension), kind.ending)) return Drawing::cut_short;

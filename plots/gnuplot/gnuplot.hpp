@@ -23,7 +23,7 @@ inline constexpr std::array<ImageKind, 2> image_kinds{{{".svg", "</svg>"}, {".pn
 // Writes NAME.gp into a temporary folder, which it creates, and returns the file.
 std::filesystem::path write_script(const Plot& plot, const std::filesystem::path& folder);
 
-enum class Drawing : std::uint8_t { done, no_gnuplot, failed, cut_short };
+enum class Drawing : std::uint8_t { done, no_gnuplot, failed, interrupted, cut_short };
 
 // Runs scripts that lie in one folder, on every core.
 Drawing draw(std::span<const std::filesystem::path> scripts);

@@ -80,9 +80,11 @@ Plotted draw_and_commit(std::span<const fs::path> scripts, FolderUpdate& update,
 
   const auto message = [&](std::string_view cause, std::string_view cure) {
     const std::string note = "Pictures that no longer match them were moved to " + (folder / earlier_folder).string();
-    return fmt::format("{}, so only the plots' scripts were written. {}To draw them, {} and run: {}", cause,
-                       moved ? note + ". " : "", cure, command_to_draw(folder));
+    return fmt::format("{}, so only the plots' scripts were written. {}To draw them, {}run: {}", cause,
+                       moved ? note + ". " : "", cure.empty() ? "" : std::string{cure} + " and ",
+                       command_to_draw(folder));
   };
+  if (drawing == Drawing::interrupted) throw std::runtime_error(message("the drawing was interrupted", ""));
   if (drawing == Drawing::failed) {
     throw std::runtime_error(message("gnuplot failed", "get gnuplot 5.2 or later, built with cairo,"));
   }

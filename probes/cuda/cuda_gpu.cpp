@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <array>
 #include <filesystem>
 #include <fstream>
 #include <future>
@@ -114,24 +113,8 @@ class CudaGpu final : public Gpu {
   KernelTable<Card> experiment_kernels_;  // after the card, which they use until they are destroyed
 };
 
-std::string pci_bus_id(int index) {
-  std::array<char, 32> id{};
-  check(cudaDeviceGetPCIBusId(id.data(), static_cast<int>(id.size()), index));
-  return id.data();
-}
-
 }  // namespace
 }  // namespace cuda
-
-std::vector<GpuSummary> list_gpus() {
-  std::vector<GpuSummary> gpus;
-  for (int index = 0, count = cuda::count_gpus(); index < count; ++index) {
-    const cudaDeviceProp properties = cuda::properties_of(index);
-    gpus.push_back({index, static_cast<const char*>(properties.name), cuda::arch_of(properties),
-                    properties.multiProcessorCount, Bytes{properties.totalGlobalMem}, cuda::pci_bus_id(index)});
-  }
-  return gpus;
-}
 
 std::unique_ptr<Gpu> open_gpu(int index, Bytes memory) {
   const int count = cuda::count_gpus();

@@ -90,7 +90,7 @@ TEST(Explain, AMissingFigureCostsOnlyItsStatementAndGivesItsReason) {
   EXPECT_FALSE(second.settled || second.headline);
   EXPECT_THAT(second.text, AllOf(StartsWith("This run cannot say whether to use annotated_ptr"),
                                  HasSubstr("unsupported (needs compute capability 8.0)"),
-                                 Not(HasSubstr("too large for constant")), HasSubstr("They are 30 times as fast")));
+                                 Not(HasSubstr("too large for constant")), HasSubstr("they are 30 times as fast")));
   EXPECT_THAT(second.table.rows, Contains(ElementsAre("128 KiB, annotated_ptr", "-", "3,000", "380")));
 }
 

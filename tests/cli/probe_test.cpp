@@ -94,6 +94,15 @@ TEST_F(ProbeCommand, AFailingGnuplotCostsOnlyThePictures) {
   }
 }
 
+// A terminal sends Ctrl-C to the whole process group.
+TEST_F(ProbeCommand, CtrlCWhileItDrawsIsNotBlamedOnGnuplot) {
+  succeeds("mkdir bin; printf '#!/bin/bash\\nkill -INT $PPID $$\\n' >bin/gnuplot; chmod +x bin/gnuplot");
+  const Outcome outcome = with_cards("sound", quick_probe);
+  EXPECT_EQ(outcome.status, 1);
+  EXPECT_THAT(outcome.err, AllOf(HasSubstr("the drawing was interrupted"), HasSubstr("To draw them, run: ")));
+  EXPECT_THAT(entries("run"), Contains("report.html"));
+}
+
 // A recorded run has every kind of plot, so one that would be left behind shows here.
 TEST_F(ProbeCommand, AnEarlierRunIsKeptAndNotMixedIn) {
   ASSERT_EQ(with_cards("sound", R"(cacheprobe report h100 --out run && cacheprobe probe --only shared --out fresh &&

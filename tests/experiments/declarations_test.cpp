@@ -3,6 +3,7 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
+#include "analysis/compare/compare.hpp"
 #include "cacheprobe/analysis.hpp"
 #include "experiments/nominal.hpp"
 #include "experiments/registry.hpp"
@@ -13,6 +14,17 @@
 
 namespace cacheprobe::experiments {
 namespace {
+
+// A new figure from the driver changes the count, and must be put in one group or the other.
+TEST(Declarations, TheDriversSettingsAreNotJudgedAndItsOtherFiguresAre) {
+  std::vector<std::string> settings;
+  for (const FigureKey& key : nominal::figures) {
+    if (worse_way(key.name(), Figure::reported(key.unit, 1)) == Worse::neither) settings.push_back(key.name());
+  }
+  EXPECT_THAT(settings, testing::ElementsAre(nominal::l2_fetch_limit.name(), nominal::default_set_aside.name(),
+                                             nominal::max_set_aside.name()));
+  EXPECT_EQ(nominal::figures.size(), 16);
+}
 
 Curve in_old_words(Curve curve) {
   curve.title = curve.caption = curve.x.name = curve.y.name = "old words";

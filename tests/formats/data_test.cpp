@@ -3,6 +3,7 @@
 #include "cacheprobe/analysis.hpp"
 #include "cacheprobe/formats.hpp"
 #include "formats/catalogue/catalogue.hpp"
+#include "formats/catalogue/model_folders.hpp"
 #include "formats/catalogue/private_words.hpp"
 #include "formats/catalogue/publishable.hpp"
 #include "formats/files/files.hpp"

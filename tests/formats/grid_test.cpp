@@ -5,6 +5,7 @@
 #include "formats/advice/answers.hpp"
 #include "formats/files/folder_names.hpp"
 #include "formats/text/grid.hpp"
+#include "formats/text/names.hpp"
 #include "tests/support/example_run.hpp"
 
 namespace cacheprobe {

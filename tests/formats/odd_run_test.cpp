@@ -7,6 +7,7 @@
 #include "cacheprobe/errors.hpp"
 #include "cacheprobe/formats.hpp"
 #include "formats/catalogue/catalogue.hpp"
+#include "formats/catalogue/model_folders.hpp"
 #include "plots/gnuplot/plots.hpp"
 #include "plots/pages/pages.hpp"
 #include "tests/support/mutate_run.hpp"
@@ -34,7 +35,7 @@ std::optional<Run> odd_run(Run run, unsigned seed) {
   return part;
 }
 
-// Leaves out the curves whose charts would be drawn just as the recorded run's are.
+// Keeps the experiments that have a changed curve or figure. The others' charts would be drawn as they always are.
 Run changed_part(Run run, const Table& table, const Run& recorded, const Table& recorded_table) {
   std::set<std::string> changed;
   for (const Curve& curve : run.curves) {
@@ -44,7 +45,13 @@ Run changed_part(Run run, const Table& table, const Run& recorded, const Table& 
     const Figure* const now = table.find(name);
     if (now == nullptr || *now != before) changed.insert({before.curve, now == nullptr ? "" : now->curve});
   }
-  std::erase_if(run.curves, [&](const Curve& curve) { return !changed.contains(curve.name); });
+  std::set<std::string> experiments;
+  for (const Curve& curve : recorded.curves) {
+    if (changed.contains(curve.name)) experiments.insert(curve.experiment);
+  }
+  std::erase_if(run.curves, [&](const Curve& curve) {
+    return !changed.contains(curve.name) && !experiments.contains(curve.experiment);
+  });
   return run;
 }
 

@@ -187,6 +187,14 @@ TEST(Search, RoundingThatVariesWidensTheToleranceAndARaceDoesNot) {
   }
 }
 
+TEST(Search, ResultsUnderMpsGetACaution) {
+  ModelProgram program{{1_KiB}, shared_gains};
+  Results results = search(program, {});
+  EXPECT_THAT(rank(results).cautions, testing::IsEmpty());
+  results.under_mps = true;
+  EXPECT_THAT(rank(results).cautions, testing::ElementsAre(testing::HasSubstr("Under MPS")));
+}
+
 TEST(Search, UncheckedResultsGetACaution) {
   ModelProgram undeclared{{1_KiB}, shared_gains};
   undeclared.about.outputs.clear();

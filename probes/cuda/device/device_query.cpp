@@ -3,6 +3,7 @@
 #include <cuda_occupancy.h>
 
 #include <algorithm>
+#include <array>
 #include <set>
 
 #include "probes/cuda/device/query_kernels.hpp"
@@ -67,6 +68,12 @@ cudaDeviceProp properties_of(int index) {
   cudaDeviceProp properties{};
   check(cudaGetDeviceProperties(&properties, index));
   return properties;
+}
+
+std::string pci_bus_id(int index) {
+  std::array<char, 32> id{};
+  check(cudaDeviceGetPCIBusId(id.data(), static_cast<int>(id.size()), index));
+  return id.data();
 }
 
 Device query_device(int index, const cudaDeviceProp& properties, bool mig_slice) {

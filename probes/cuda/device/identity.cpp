@@ -8,8 +8,20 @@
 #include "probes/cuda/driver/check.hpp"
 #include "probes/cuda/driver/error_messages.hpp"
 #include "probes/cuda/driver/nvml.hpp"
+#include "probes/cuda/driver/optional_queries.hpp"
 
 namespace cacheprobe {
+
+std::vector<GpuSummary> list_gpus() {
+  std::vector<GpuSummary> gpus;
+  for (int index = 0, count = cuda::count_gpus(); index < count; ++index) {
+    const cudaDeviceProp properties = cuda::properties_of(index);
+    gpus.push_back({index, static_cast<const char*>(properties.name), cuda::arch_of(properties),
+                    properties.multiProcessorCount, Bytes{properties.totalGlobalMem}, cuda::pci_bus_id(index),
+                    cuda::under_mps(index)});
+  }
+  return gpus;
+}
 
 GpuIdentity identify_gpu(int index) {
   // NVML and CUDA are each slow to start. The driver's release belongs to no one card.
