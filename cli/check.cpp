@@ -10,12 +10,12 @@
 #include "cacheprobe/probes.hpp"
 #include "cli/commands.hpp"
 #include "cli/device_choice.hpp"
+#include "cli/format_option.hpp"
 #include "cli/output.hpp"
 #include "cli/runs.hpp"
 #include "formats/catalogue/catalogue.hpp"
 #include "formats/catalogue/model_folders.hpp"
 #include "formats/check/card_reports.hpp"
-#include "formats/text/names.hpp"
 
 namespace cacheprobe::cli {
 namespace {

@@ -10,6 +10,7 @@
 #include "cacheprobe/errors.hpp"
 #include "cacheprobe/formats.hpp"
 #include "cli/commands.hpp"
+#include "cli/format_option.hpp"
 #include "cli/output.hpp"
 #include "cli/results.hpp"
 #include "cli/runs.hpp"
@@ -18,7 +19,6 @@
 #include "formats/files/files.hpp"
 #include "formats/table/comparison.hpp"
 #include "formats/text/grid.hpp"
-#include "formats/text/names.hpp"
 #include "plots/gnuplot/plots.hpp"
 #include "wording/figures.hpp"
 

@@ -2,9 +2,9 @@
 
 #include "cacheprobe/cuda.hpp"
 #include "cli/commands.hpp"
+#include "cli/format_option.hpp"
 #include "cli/output.hpp"
 #include "formats/text/grid.hpp"
-#include "formats/text/names.hpp"
 #include "wording/text.hpp"
 
 namespace cacheprobe::cli {

@@ -4,11 +4,11 @@
 #include "cacheprobe/analysis.hpp"
 #include "cacheprobe/formats.hpp"
 #include "cli/commands.hpp"
+#include "cli/format_option.hpp"
 #include "cli/output.hpp"
 #include "cli/runs.hpp"
 #include "formats/advice/answers.hpp"
 #include "formats/text/grid.hpp"
-#include "formats/text/names.hpp"
 
 namespace cacheprobe::cli {
 namespace {

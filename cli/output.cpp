@@ -58,15 +58,4 @@ bool attempt(const std::function<void()>& work, const std::string& subject) {
   }
 }
 
-Option format_option(std::string& name) {
-  return {
-      .name = "--format", .value_name = "FORMAT", .help = "text (the default), json, csv or markdown", .target = &name};
-}
-
-Option table_format_option(std::string& name) {
-  Option option = format_option(name);
-  option.help += "; header for C++ constants; latex or bibtex for a paper";
-  return option;
-}
-
 }  // namespace cacheprobe::cli

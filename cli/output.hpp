@@ -5,9 +5,6 @@
 #include <string>
 #include <string_view>
 
-#include "cli/command.hpp"
-#include "formats/text/grid.hpp"
-
 namespace cacheprobe::cli {
 
 // Results, to stdout. Throws if it is closed or full.
@@ -25,10 +22,5 @@ void tell_if_memory_ends_program();
 
 // Tells what `work` throws, after `subject`, and returns false: for a failure that must not end the command.
 bool attempt(const std::function<void()>& work, const std::string& subject = "");
-
-// The --format option of a command that prints results. `name` should start as "text".
-Option format_option(std::string& name);
-// The same for a command that prints a run's table, which has more formats.
-Option table_format_option(std::string& name);
 
 }  // namespace cacheprobe::cli

@@ -12,13 +12,13 @@
 #include "cli/commands.hpp"
 #include "cli/device_choice.hpp"
 #include "cli/earlier_run.hpp"
+#include "cli/format_option.hpp"
 #include "cli/interrupt.hpp"
 #include "cli/measuring.hpp"
 #include "cli/output.hpp"
 #include "cli/results.hpp"
 #include "formats/files/files.hpp"
 #include "formats/text/grid.hpp"
-#include "formats/text/names.hpp"
 
 namespace cacheprobe::cli {
 namespace {

@@ -6,12 +6,12 @@
 #include "cacheprobe/errors.hpp"
 #include "cacheprobe/formats.hpp"
 #include "cli/commands.hpp"
+#include "cli/format_option.hpp"
 #include "cli/output.hpp"
 #include "cli/results.hpp"
 #include "cli/runs.hpp"
 #include "formats/catalogue/catalogue.hpp"
 #include "formats/text/grid.hpp"
-#include "formats/text/names.hpp"
 
 namespace cacheprobe::cli {
 namespace {

@@ -15,6 +15,7 @@
 #include "formats/catalogue/catalogue.hpp"
 #include "formats/catalogue/model_folders.hpp"
 #include "formats/files/files.hpp"
+#include "formats/files/marks.hpp"
 #include "formats/files/obstacles.hpp"
 #include "formats/files/ownership.hpp"
 #include "plots/pages/pages.hpp"

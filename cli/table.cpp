@@ -4,13 +4,13 @@
 #include "cacheprobe/errors.hpp"
 #include "cacheprobe/formats.hpp"
 #include "cli/commands.hpp"
+#include "cli/format_option.hpp"
 #include "cli/output.hpp"
 #include "cli/runs.hpp"
 #include "formats/table/figure_grid.hpp"
 #include "formats/table/table_latex.hpp"
 #include "formats/table/table_parts.hpp"
 #include "formats/text/grid.hpp"
-#include "formats/text/names.hpp"
 
 namespace cacheprobe::cli {
 namespace {

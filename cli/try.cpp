@@ -6,11 +6,11 @@
 #include "cacheprobe/errors.hpp"
 #include "cli/commands.hpp"
 #include "cli/device_choice.hpp"
+#include "cli/format_option.hpp"
 #include "cli/output.hpp"
 #include "cli/try_flags.hpp"
 #include "formats/advice/ranking.hpp"
 #include "formats/text/grid.hpp"
-#include "formats/text/names.hpp"
 #include "probes/lookups/lookup_shape.hpp"
 
 namespace cacheprobe::cli {

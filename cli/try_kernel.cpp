@@ -11,12 +11,12 @@
 #include "advice/kernel/running_program.hpp"
 #include "advice/kernel/search.hpp"
 #include "cacheprobe/cuda.hpp"
+#include "cli/format_option.hpp"
 #include "cli/interrupt.hpp"
 #include "cli/numbers.hpp"
 #include "cli/output.hpp"
 #include "formats/advice/kernel_ranking.hpp"
 #include "formats/files/files.hpp"
-#include "formats/text/names.hpp"
 
 namespace cacheprobe::cli {
 namespace {

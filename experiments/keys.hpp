@@ -50,6 +50,7 @@ struct FigureKey {
   Unit unit;
   std::string_view meaning;
   NameParts parts{};
+  bool is_setting = false;  // see Figure
 
   // A placeholder that no part fills stays as it is.
   [[nodiscard]] std::string name() const;

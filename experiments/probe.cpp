@@ -10,8 +10,9 @@
 #include "experiments/measure_context.hpp"
 #include "experiments/probe.hpp"
 #include "experiments/registry.hpp"
+#include "experiments/run_conditions.hpp"
 #include "experiments/selection.hpp"
-#include "probes/health/conditions.hpp"
+#include "probes/health/gpu_state.hpp"
 #include "probes/health/warm_up.hpp"
 
 namespace cacheprobe {

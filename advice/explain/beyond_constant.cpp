@@ -28,18 +28,17 @@ std::string outgrown_advice(Evidence& evidence) {
 std::string plain_against_constant(Evidence& evidence) {
   const auto plain_speed = [&](const InOrder& rates) { return speed(evidence[rates.plain], evidence[rates.constant]); };
   return fmt::format(
-      "How plain loads compare with constant memory depends on the index. In a {} table, they are {} if the compiler "
-      "cannot tell that the index is uniform. If it can, then in a {} table they are {} at random addresses{}{} on "
-      "short runs of neighbouring words.",
+      "How plain loads compare with constant memory depends on the index. In a {} table whose index is not known to "
+      "be uniform, they are {}. In a {} table with a uniform index, they are {} at random addresses. If that table "
+      "is read in order, they are {} on short runs of words{}.",
       size_text(size_of(full_bank, evidence.device())),
       speed(evidence[beyond::lookups(full_bank, Placement::global)],
             evidence[beyond::lookups(full_bank, Placement::constant)]),
       size_text(large_table.table),
       speed(evidence[broadcast(large_table, Placement::global)],
             evidence[broadcast(large_table, Placement::constant_uniform)]),
-      in_one_loop().known(evidence) ? ", " + plain_speed(in_one_loop()) + " in a loop over the whole table and "
-                                    : " and ",
-      plain_speed(in_short_runs()));
+      plain_speed(in_short_runs()),
+      in_one_loop().known(evidence) ? ", and " + plain_speed(in_one_loop()) + " in a loop over the whole table" : "");
 }
 
 std::string gain_beside_stream(Evidence& evidence) {
@@ -60,8 +59,8 @@ std::string gain_beside_stream(Evidence& evidence) {
 std::string gain_after_stream(Evidence& evidence) {
   const Figure plain = evidence[beyond::latency_after_stream(outgrown, Placement::global)];
   const Figure annotated = evidence[beyond::latency_after_stream(outgrown, Placement::annotated)];
-  return fmt::format("Persistence acts on L2, not L1, and {} the table's first read after a stream has swept the L2.",
-                     compare(annotated, plain) < 0 ? "it does shorten" : "it does not shorten");
+  return fmt::format("Persistence acts on L2, not L1. After a stream has swept the L2, it {} the table's first read.",
+                     compare(annotated, plain) < 0 ? "shortens" : "does not shorten");
 }
 
 AnswerTable beyond_constant_table(Evidence& evidence) {
@@ -100,9 +99,9 @@ const Question beyond_constant_question{
     .number = 2,
     .text = "I have outgrown 64 KiB. Is global memory through cuda::annotated_ptr<T, persisting> as fast as constant?",
     .advice = {"whether to use annotated_ptr", outgrown_advice},
-    .reasons = {{"how plain loads compare with constant memory", plain_against_constant},
-                {"what persisting gains beside a stream", gain_beside_stream},
-                {"what it gains after one", gain_after_stream}},
+    .reasons = {{"what persisting gains beside a stream", gain_beside_stream},
+                {"what it gains after one", gain_after_stream},
+                {"how plain loads compare with constant memory", plain_against_constant}},
     .table = beyond_constant_table};
 
 }  // namespace cacheprobe::advice

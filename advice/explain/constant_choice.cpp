@@ -105,7 +105,8 @@ std::string at_loop_counter(Evidence& evidence) {
                                                                                    : "plain loads";
   return fmt::format(
       "If the index is a loop counter, uniform but unknown at compile time, use {} for {}: constant memory is then {} "
-      "and {}. That loop does only one FMA with each value, so time your own, where the gap can be much smaller.",
+      "and {}. The timed loop does only one FMA with each value. In your own kernel the gap can be much smaller, so "
+      "time it.",
       choice, size_text(few_coefficients), speed_against(constant, plain, "plain loads"),
       speed_against(constant, shared, "shared memory"));
 }

@@ -60,11 +60,11 @@ std::string read_in_order(Evidence& evidence) {
     return speed_against(evidence[rates.constant], evidence[rates.plain], "plain loads");
   };
   return fmt::format(
-      "If a uniform index goes through neighbouring words of the {} table, time your own kernel. Constant memory is {} "
-      "if the index jumps after every {} words{} (see question {}).",
-      size_text(large_table.table), against_plain(in_short_runs()), loads_per_batch,
-      in_one_loop().known(evidence) ? ", and " + against_plain(in_one_loop()) + " in one loop over the whole table"
-                                    : ", but a loop over the whole table was not timed",
+      "If the {} table is read in order with a uniform index, time your own kernel. On short runs of {} words, "
+      "constant memory is {}. {} (see question {}).",
+      size_text(large_table.table), loads_per_batch, against_plain(in_short_runs()),
+      in_one_loop().known(evidence) ? "In one loop over the whole table, it is " + against_plain(in_one_loop())
+                                    : "A loop over the whole table was not timed",
       constant_choice_question.number);
 }
 

@@ -85,10 +85,9 @@ std::string hit_ratio(Evidence& evidence) {
 
 AnswerTable set_aside_table(Evidence& evidence) {
   AnswerTable table{
-      "\"Protected\" is the persisting data that survives a stream. The last two columns are measured with the "
-      "set-aside full, or for a request of 0 with no persisting data. \"L2 left\" is the room for other data that all "
-      "SMs read, and \"GB/s\" is the rate of rereading "
-      "other data",
+      "\"Protected\" is the persisting data that survives a stream. \"L2 left\" is the room for other data that all "
+      "SMs read, and \"GB/s\" is the rate of rereading other data. Both are measured with the set-aside full. The "
+      "first row measures them with no persisting data",
       {"Request", "Granted", "Protected", "L2 left", "GB/s"}};
   for (const Request request : allowed_requests(evidence.device())) {
     const cost::State state = request == Request::none ? cost::State::empty : cost::State::full;

@@ -8,7 +8,7 @@
 
 #include "advice/try/plan.hpp"
 #include "advice/try/timing.hpp"
-#include "probes/health/conditions.hpp"
+#include "probes/health/gpu_state.hpp"
 #include "probes/health/warm_up.hpp"
 #include "probes/lookups/obstacles.hpp"
 

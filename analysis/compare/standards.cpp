@@ -5,10 +5,8 @@
 namespace cacheprobe {
 
 Worse worse_way(std::string_view name, const Figure& figure) {
-  // The driver counts what a card has, but these two are settings.
-  if (figure.status == Status::reported) {
-    return name.ends_with("fetch_limit") || name.ends_with("set_aside") ? Worse::neither : Worse::lower;
-  }
+  // What the driver reports is either a setting or a count of what the card has.
+  if (figure.status == Status::reported) return figure.is_setting ? Worse::neither : Worse::lower;
   const auto names = [&](std::string_view property) { return name.find(property) != std::string_view::npos; };
   switch (figure.unit) {
     case Unit::gigabytes_per_second:

@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "analysis/fit/levels.hpp"
+#include "cacheprobe/table.hpp"
 #include "experiments/sizes/cache.hpp"
 
 namespace cacheprobe::experiments {
@@ -51,6 +52,8 @@ inline constexpr FigureKey far_latency{
 inline constexpr FigureKey dram_latency{"dram.latency", Unit::cycles, "The latency of a load that misses in L2"};
 
 extern const Experiment experiment;
+
+inline bool is_partitioned(const Table& table) { return table.valued(near_capacity.name()) != nullptr; }
 
 // The plateaus of the footprint curve, told apart with the help of the driver's nominal size.
 struct Plateaus {

@@ -11,7 +11,7 @@
 #include "experiments/sizes/l1.hpp"
 #include "experiments/sizes/l2.hpp"
 #include "experiments/throughput/bandwidth.hpp"
-#include "formats/files/ownership.hpp"
+#include "formats/files/marks.hpp"
 #include "formats/summary/cache_levels.hpp"
 #include "formats/table/figure_grid.hpp"
 #include "formats/table/table_files.hpp"

@@ -9,8 +9,8 @@
 #include "cacheprobe/errors.hpp"
 #include "formats/files/draft.hpp"
 #include "formats/files/files.hpp"
+#include "formats/files/marks.hpp"
 #include "formats/files/obstacles.hpp"
-#include "formats/files/ownership.hpp"
 
 namespace cacheprobe {
 

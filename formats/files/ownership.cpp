@@ -6,17 +6,16 @@
 #include <array>
 #include <utility>
 
-#include "formats/files/checksum.hpp"
 #include "formats/files/files.hpp"
+#include "formats/files/marks.hpp"
 
 namespace cacheprobe {
 namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::string_view seal_words = "cacheprobe replaces this file only while it matches its checksum: ";
-
-// How a file with no seal begins, something that it holds, and how it ends. The pages, scripts and answers here are
+// How a file with no seal begins, something that it holds, and how it ends. These describe released files, which stay
+// on users' disks, so they never follow a writer: a new layout adds a row. The pages, scripts and answers here are
 // those of release 0.1.0, which sealed nothing.
 struct Signature {
   std::string_view name{};  // or extension
@@ -71,7 +70,7 @@ bool has_even_rows(std::string_view csv) {
 
 bool is_our_text(const fs::path& file, std::string text) {
   std::erase(text, '\r');  // git may have changed the line endings
-  if (has_text(text, seal_words)) return sealed(file, without_seal(text)) == text;
+  if (has_seal(text)) return sealed(file, without_seal(text)) == text;
   if (file.extension() == ".csv") {
     if (!has_even_rows(text)) return false;
     const std::string_view headings = std::string_view(text).substr(0, text.find('\n'));
@@ -92,14 +91,14 @@ std::string terminal_for(std::string_view picture) {
       for (const char byte : picture.substr(offset, 4)) number = number << 8U | static_cast<unsigned char>(byte);
       return number;
     };
-    return fmt::format("set terminal pngcairo size {},{} ", number_at(16), number_at(20));
+    return fmt::format("{}{},{} ", png_terminal, number_at(16), number_at(20));
   }
   constexpr std::string_view box_start = "viewBox=\"0 0 ";
   if (!has_text(picture, "<desc>Produced by GNUPLOT ") || !has_text(picture, box_start)) return "";
   picture.remove_prefix(picture.find(box_start) + box_start.size());
   std::string size(picture.substr(0, picture.find('"')));
   std::ranges::replace(size, ' ', ',');
-  return fmt::format("set terminal svg size {} ", size);
+  return fmt::format("{}{} ", svg_terminal, size);
 }
 
 // A picture bears no mark of ours, and the user may have drawn it later from our script. So it is ours if the script
@@ -120,29 +119,6 @@ bool is_site_copy(const fs::path& file, std::string run) {
 }
 
 }  // namespace
-
-std::string sealed(const fs::path& file, std::string_view content) {
-  const fs::path kind = file.extension();
-  const bool is_markup = kind == ".html" || file.filename() == "answers.md";
-  if (!is_markup && kind != ".gp" && kind != ".js") return std::string(content);
-  const std::string_view comment = is_markup ? "<!--" : kind == ".gp" ? "#" : "//";
-  const std::string seal = fmt::format("{} {}{:08x}{}\n", comment, seal_words,
-                                       checksum(file.filename().string()) ^ checksum(content), is_markup ? " -->" : "");
-  return std::string(content).insert(content.find('\n') + 1, seal);
-}
-
-std::string copied_run_mark(std::string run) {
-  std::erase(run, '\r');  // git may change the line endings
-  return fmt::format("// The run.json beside this file is a copy of the catalogue's. Its checksum: {:08x}",
-                     checksum(run));
-}
-
-std::string without_seal(std::string content) {
-  const std::size_t start = content.find('\n') + 1;
-  const std::size_t end = content.find('\n', start);
-  if (end != std::string::npos && content.find(seal_words) < end) content.erase(start, end + 1 - start);
-  return content;
-}
 
 bool written_by_cacheprobe(const fs::path& file) {
   if (!is_plain_file(file) || fs::file_size(file) > largest_output.count) return false;

@@ -5,10 +5,10 @@
 
 #include <algorithm>
 
+#include "cacheprobe/errors.hpp"
 #include "formats/text/csv_field.hpp"
 #include "formats/text/json.hpp"
 #include "formats/text/layout.hpp"
-#include "formats/text/names.hpp"
 #include "formats/text/numbers.hpp"
 #include "wording/escape.hpp"
 
@@ -126,8 +126,13 @@ Json as_json(const Grid& grid) {
 
 }  // namespace
 
+bool suits_any_grid(Format format) {
+  return format == Format::text || format == Format::json || format == Format::csv || format == Format::markdown;
+}
+
 std::string render(std::span<const Grid> grids, Format format) {
-  require_grid_format(format);
+  if (!suits_any_grid(format))
+    throw InputError("only a run's table can be written in that format; use text, json, csv or markdown");
   if (format == Format::json) {
     Json::Members members;
     for (const Grid& grid : grids) members.emplace_back(grid.name, as_json(grid));

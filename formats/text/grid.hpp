@@ -31,6 +31,9 @@ struct Grid {
   std::vector<std::vector<Cell>> rows{};  // a cell for each column
 };
 
+// False for the formats that only a run's table has.
+bool suits_any_grid(Format format);
+
 // JSON is {"<name>": [{"<key>": value, ...}, ...], ...}; a grid of one column is a plain list of its values. The other
 // formats part grids with an empty line. A format that only a table has throws InputError.
 std::string render(std::span<const Grid> grids, Format format);

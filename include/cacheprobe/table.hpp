@@ -23,6 +23,7 @@ struct Figure {
       reason{};  // why it is a bound or has no value; a caution; or its source, if reported but not by the driver
   std::string curve{};      // the curve behind it, if any
   double sm_clock_mhz = 0;  // while that curve was measured; zero if not known
+  bool is_setting = false;  // a reported setting of the driver, which says nothing of the card's health
 
   static Figure measured(Unit unit, double value, Interval interval) {
     return {.status = Status::measured, .unit = unit, .value = value, .interval = interval};
@@ -54,6 +55,7 @@ struct Table {
     const Figure* figure = find(name);
     return figure != nullptr && figure->has_value() ? figure : nullptr;
   }
+  // For users of the library, who know figures by their published names and do not have the experiments' keys.
   [[nodiscard]] bool l2_is_partitioned() const { return valued("l2.near_capacity") != nullptr; }
   // The value of a measured or reported figure; a bound is none.
   [[nodiscard]] std::optional<double> value(std::string_view name) const {

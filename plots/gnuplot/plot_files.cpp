@@ -3,8 +3,8 @@
 #include <stdexcept>
 
 #include "formats/files/files.hpp"
+#include "formats/files/marks.hpp"
 #include "formats/files/obstacles.hpp"
-#include "formats/files/ownership.hpp"
 #include "plots/gnuplot/gnuplot.hpp"
 
 namespace cacheprobe::plots {

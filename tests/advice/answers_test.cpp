@@ -69,16 +69,16 @@ TEST(Explain, AnswersOnConstantMemoryAgreeAboutATableReadInOrder) {
   Table table = answered_table();
   table.figures["coefficients.uniform.32KiB.constant"] = Figure::reported(Unit::lookups_per_ns, 12000);
   table.figures["coefficients.uniform.32KiB.global"] = Figure::reported(Unit::lookups_per_ns, 6000);
-  EXPECT_THAT(answer_to(1, table).text, HasSubstr("as fast as plain loads if the index jumps after every 16 words, and "
-                                                  "2 times as fast as plain loads in one loop over the whole table"));
+  EXPECT_THAT(answer_to(1, table).text, HasSubstr("runs of 16 words, constant memory is as fast as plain loads. In one "
+                                                  "loop over the whole table, it is 2 times as fast as plain loads"));
   EXPECT_THAT(answer_to(2, table).text,
-              HasSubstr("2 times slower in a loop over the whole table and as fast on short"));
+              HasSubstr("as fast on short runs of words, and 2 times slower in a loop over the whole table"));
 }
 
 TEST(Explain, ShortRunsDoNotStandInForALoopThatWasNotTimed) {
   Table table = answered_table();
   table.figures.erase("coefficients.uniform.32KiB.constant");
-  EXPECT_THAT(answer_to(1, table).text, HasSubstr("a loop over the whole table was not timed"));
+  EXPECT_THAT(answer_to(1, table).text, HasSubstr("A loop over the whole table was not timed"));
   EXPECT_THAT(answer_to(2, table).text, AllOf(HasSubstr("on short runs"), Not(HasSubstr("in a loop"))));
 }
 

@@ -60,11 +60,11 @@ TEST(Verdicts, OnOutgrowingConstantMemory) {
        {{{"beyond_constant.two_banks.annotated_ptr.lookups", 6100}},
         "annotated_ptr is 20% slower",
         "annotated_ptr is no faster"},
-       {{{"beyond_constant.one_bank.constant.lookups", 12000}}, "30 times as fast if", "2 times slower if"},
+       {{{"beyond_constant.one_bank.constant.lookups", 12000}}, "they are 30 times as fast", "they are 2 times slower"},
        {{{"beyond_constant.two_banks.persisting.lookups_beside_stream", 6000}},
         "gains no throughput",
         "an access-policy window is then 2 times as fast"},
-       {{{"beyond_constant.two_banks.annotated_ptr.latency_after_stream", 700}}, "does shorten", "does not shorten"}});
+       {{{"beyond_constant.two_banks.annotated_ptr.latency_after_stream", 700}}, "it shortens", "does not shorten"}});
 }
 
 TEST(Verdicts, OnTheFirstRead) {

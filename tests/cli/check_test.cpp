@@ -41,6 +41,7 @@ TEST_F(CheckCommand, RefusesBadUsage) {
   fails("cacheprobe check missing", 2, "'missing' is not a file");
   fails("cacheprobe check --device two", 2, "--device takes a GPU's number");
   fails("cacheprobe check --format header", 2, "writes no header");
+  fails("cacheprobe check --format xml", 2, "there is no format 'xml'");
 }
 
 }  // namespace

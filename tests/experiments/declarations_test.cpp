@@ -5,10 +5,12 @@
 
 #include "analysis/compare/compare.hpp"
 #include "cacheprobe/analysis.hpp"
+#include "cacheprobe/formats.hpp"
 #include "experiments/nominal.hpp"
 #include "experiments/registry.hpp"
 #include "experiments/sizes/carveouts.hpp"
 #include "experiments/sizes/l1.hpp"
+#include "experiments/sizes/l2.hpp"
 #include "experiments/throughput/divergence.hpp"
 #include "experiments/topics.hpp"
 
@@ -17,13 +19,21 @@ namespace {
 
 // A new figure from the driver changes the count, and must be put in one group or the other.
 TEST(Declarations, TheDriversSettingsAreNotJudgedAndItsOtherFiguresAre) {
+  const Table table = analyse(load_run("data/nvidia-h100-80gb-hbm3/run.json"));
   std::vector<std::string> settings;
   for (const FigureKey& key : nominal::figures) {
-    if (worse_way(key.name(), Figure::reported(key.unit, 1)) == Worse::neither) settings.push_back(key.name());
+    if (worse_way(key.name(), table.figures.at(key.name())) == Worse::neither) settings.push_back(key.name());
   }
   EXPECT_THAT(settings, testing::ElementsAre(nominal::l2_fetch_limit.name(), nominal::default_set_aside.name(),
                                              nominal::max_set_aside.name()));
   EXPECT_EQ(nominal::figures.size(), 16);
+}
+
+TEST(Declarations, TheLibrarysTestForPartitionsReadsTheDeclaredFigure) {
+  Table table;
+  EXPECT_FALSE(table.l2_is_partitioned() || l2::is_partitioned(table));
+  table.figures[l2::near_capacity.name()] = Figure::measured(Unit::bytes, 1, {1, 1});
+  EXPECT_TRUE(table.l2_is_partitioned() && l2::is_partitioned(table));
 }
 
 Curve in_old_words(Curve curve) {

@@ -5,7 +5,6 @@
 #include "formats/advice/answers.hpp"
 #include "formats/files/folder_names.hpp"
 #include "formats/text/grid.hpp"
-#include "formats/text/names.hpp"
 #include "tests/support/example_run.hpp"
 
 namespace cacheprobe {
@@ -29,7 +28,6 @@ TEST(Grid, RendersEachFormat) {
             "{\n \"sizes\": [\n  {\"cache\": \"\u00b5TLB\", \"bytes\": 2048, \"exact\": true},\n"
             "  {\"cache\": \"L2\", \"bytes\": null, \"exact\": false}\n ]\n}\n");
   EXPECT_THROW(render(sizes, Format::header), InputError);
-  EXPECT_THROW(parse_format("xml"), InputError);
 }
 
 TEST(Grid, OneColumnIsAPlainListInJson) {

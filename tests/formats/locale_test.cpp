@@ -55,7 +55,7 @@ Files every_output() {
   files["compare.js"] = comparison_script(run, table);
   files["header"] = render(table, Format::header);
   for (const std::string name : {"text", "json", "csv", "markdown"}) {
-    const Format format = parse_format(name);
+    const Format format = named<Format>(name).value();
     files[name] =
         render(table, format) + render(answers, format) + render(side_by_side(tables), tables, sources, format);
   }

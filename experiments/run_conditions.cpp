@@ -1,25 +1,17 @@
-#include "probes/health/conditions.hpp"
+#include "experiments/run_conditions.hpp"
 
 #include <algorithm>
 #include <cmath>
 #include <map>
 
+#include "probes/health/gpu_state.hpp"
 #include "wording/text.hpp"
 
-namespace cacheprobe::probes {
+namespace cacheprobe::experiments {
 namespace {
 
-// Latencies beyond the SM are fixed in time rather than in cycles, so they move with the clock.
-constexpr double steady_clock = 0.03;
-
-// A display takes a few hundredths of the GPU's time, and a process that computes takes about half.
-constexpr double busy_share = 0.2;
-
-// Work that is timed from outside loses as much as is taken, and leaves no other sign of it.
-constexpr double noticeable_share = 0.05;
-
-// One frame of a display can fill a look, but only a busy neighbour fills several in a row.
-constexpr int most_looks = 3;
+using probes::drifted;
+using probes::lost_time;
 
 constexpr const char* drift_caution = "the SM clock drifted while it was measured";
 
@@ -42,23 +34,9 @@ void warn_of_experiments(Run& run) {
 
 }  // namespace
 
-bool busy(const Health& health) { return health.stolen_share > busy_share; }
-
-Health look_at(Gpu& gpu) {
-  Health health = gpu.health();
-  for (int looks = 1; looks < most_looks && health.stolen_share > noticeable_share; ++looks) {
-    const double least_stolen = health.stolen_share;
-    health = gpu.health();
-    health.stolen_share = std::min(health.stolen_share, least_stolen);
-  }
-  return health;
-}
-
-bool drifted(double from_mhz, double to_mhz) { return std::abs(to_mhz - from_mhz) > steady_clock * from_mhz; }
-
 void add_cautions(ExperimentRecord& record, const Health& before, const Health& after, bool briefly_preempted) {
   if (after.shared_at_once) add_reasons(record.caution, "under MPS, other clients may have run at the same time");
-  if (briefly_preempted || std::min(before.stolen_share, after.stolen_share) > noticeable_share)
+  if (briefly_preempted || (lost_time(before) && lost_time(after)))
     add_reasons(record.caution, "other work, such as a display's, took some of the GPU's time");
   if (drifted(before.sm_clock_mhz, after.sm_clock_mhz)) add_reasons(record.caution, drift_caution);
 }
@@ -91,4 +69,4 @@ void sum_up(Run& run, const Health& health) {
   }
 }
 
-}  // namespace cacheprobe::probes
+}  // namespace cacheprobe::experiments
