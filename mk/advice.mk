@@ -1,2 +1,2 @@
 # The test of `try`'s lines of CUDA compiles them with the build's own compiler.
-test-advice: export NVCC := $(NVCC)
+test-advice test-results: export NVCC := $(NVCC)

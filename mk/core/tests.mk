@@ -1,41 +1,45 @@
-# Each folder of tests/ becomes a program, $(BUILD)/test-FOLDER, and `make test-FOLDER` runs it from the root with
-# CACHEPROBE naming the built program. The folders of `quick_tests` share the program test-quick.
+# `make test-FOLDER` runs the tests of a folder of tests/ from the root, with CACHEPROBE naming the built program.
+# Each of `test_groups` becomes a program, $(BUILD)/test-GROUP, and so does each other folder.
 # To link more into one: $(BUILD)/test-cli: $(call objects,cli/output.cpp)
 
 test_sources := $(filter-out $(compiled_alone) tests/support/% tests/gpu/%,$(call files_under,tests,*.cpp))
 test_folders := $(sort $(foreach source,$(test_sources),$(word 2,$(subst /, ,$(source)))))
-test_names := $(addprefix test-,quick $(filter-out $(quick_tests),$(test_folders)))
-sources_of_test = $(foreach folder,$(if $(filter quick,$(1)),$(quick_tests),$(1)),$(filter tests/$(folder)/%,$(test_sources)))
-quick_aliases := $(addprefix test-,$(quick_tests))
+grouped_folders := $(foreach group,$(test_groups),$(folders_in.$(group)))
+lone_tests := $(addprefix test-,$(filter-out $(grouped_folders),$(test_folders)))
+test_names := $(addprefix test-,$(test_groups)) $(lone_tests)
+grouped_tests := $(addprefix test-,$(grouped_folders))
+sources_of_test = $(foreach folder,$(or $(folders_in.$(1)),$(1)),$(filter tests/$(folder)/%,$(test_sources)))
 test_programs := $(addprefix $(BUILD)/,$(test_names))
+# tests/support/ has a main() of its own, which the programs that link it take instead.
 test_libraries := -lgmock -lgtest_main -lgtest
 # Property tests draw the same cases each time; RC_PARAMS=seed=N draws others.
 export RC_PARAMS ?= seed=1
 
 packages.test += $(packages.test-libraries) gnuplot-nox
-$(foreach name,$(test_names) $(quick_aliases),$(eval packages.$(name) += $$(packages.test)))
+$(foreach name,$(test_names) $(grouped_tests),$(eval packages.$(name) += $$(packages.test)))
 
 $(test_programs): $(BUILD)/test-%: $(hot_objects) $$(call units,$$(call sources_of_test,$$*)) $(SUPPORT) $(LIBRARY)
 	$(call link,$(shared_libraries) -lrapidcheck $(test_libraries))
 
-.PHONY: test test-make test-gpu $(test_names) $(quick_aliases)
+.PHONY: test test-make test-gpu $(test_names) $(grouped_tests)
 test: $(CACHEPROBE) $(test_names) test-make ## Run the tests that need no GPU
 
 test-make:
 	tests/make/run
 
-$(quick_aliases): test-quick
 test-cli: $(CACHEPROBE)
 run_tests = CACHEPROBE=$(abspath $(CACHEPROBE)) $< --gtest_brief=1 $(ARGS)
-$(filter-out test-pipeline,$(test_names)): test-%: $(BUILD)/test-%
+test-toolbox $(lone_tests): test-%: $(BUILD)/test-%
 	$(run_tests)
+$(grouped_tests): test-%: $(BUILD)/test-$$(call test_group_of,tests/$$*/)
+	$(run_tests) tests/$*/
 
 # These take longer than all the others together, so they are dealt out to several jobs.
-pipeline_shards := $(addprefix test-pipeline-,0 1 2 3)
-.PHONY: $(pipeline_shards)
-test-pipeline: $(pipeline_shards)
-$(pipeline_shards): test-pipeline-%: $(BUILD)/test-pipeline
-	GTEST_TOTAL_SHARDS=$(words $(pipeline_shards)) GTEST_SHARD_INDEX=$* $(run_tests)
+result_shards := $(addprefix test-results-,0 1 2 3)
+.PHONY: $(result_shards)
+test-results: $(result_shards)
+$(result_shards): test-results-%: $(BUILD)/test-results
+	GTEST_TOTAL_SHARDS=$(words $(result_shards)) GTEST_SHARD_INDEX=$* $(run_tests)
 
 # tests/gpu/ stands apart from tests/support/ and RapidCheck, so that a bare GPU node can build it.
 packages.test-gpu := libgtest-dev libgmock-dev

@@ -5,11 +5,13 @@
 # The folders whose speed shows. They alone are fully optimised.
 hot_folders := analysis/fit formats/curve_file formats/indices probes/cuda tests/support tests/bench
 # The unit of each of these takes in its subfolders too, but for those that are listed themselves.
-unit_trees := $(sort analysis probes experiments advice formats plots cli tests/formats $(hot_folders))
-# These folders' tests run in a second or two, and take far longer to compile. They share a unit and a program.
-quick_tests := analysis experiments plots probes simulator
+unit_trees := $(sort analysis probes experiments advice formats plots cli $(hot_folders))
+# GoogleTest's templates take seconds in every unit, so the folders of tests/ in each group share a unit and a program.
+test_groups := toolbox results
+folders_in.toolbox := analysis experiments fit plots probes simulator
+folders_in.results := advice formats pipeline
 # Files that stay out of any unit, such as a program's main() among tests.
-compiled_alone := $(wildcard probes/cuda/absent/*.cpp)
+compiled_alone := $(wildcard probes/cuda/absent/*.cpp tests/support/test_main.cpp)
 
 # The experiments' .cu files form units too. A unit is one CUDA module, which has a single constant bank, so a file that
 # uses __constant__ stays alone. Those that use __shared__ are kept from the rest: on sm_90, one kernel's dynamic shared
@@ -24,7 +26,8 @@ lookups_in_a_unit := $(addprefix probes/cuda/lookups/,broadcast_kernels.cu gathe
 kernel_unit_of = $(if $(filter experiments/%,$(1)),$(call experiment_unit_of,$(1)), \
   $(if $(filter $(lookups_in_a_unit),$(1)),probes/cuda/lookups/kernels.unit.cu))
 folder_unit_of = $(or $(lastword $(foreach tree,$(unit_trees),$(if $(filter $(tree)/%,$(1)),$(tree)/))),$(dir $(1)))folder.unit
-host_unit_of = $(if $(filter $(addsuffix /%,$(addprefix tests/,$(quick_tests))),$(1)),tests/quick.unit,$(call folder_unit_of,$(1)))
+test_group_of = $(strip $(foreach group,$(test_groups),$(if $(filter $(addsuffix /%,$(addprefix tests/,$(folders_in.$(group)))),$(1)),$(group))))
+host_unit_of = $(or $(patsubst %,tests/%.unit,$(call test_group_of,$(1))),$(call folder_unit_of,$(1)))
 
 # A source's unit, or nothing if it is compiled alone.
 unit_of = $(strip $(if $(filter 1,$(UNITY)),$(if $(filter-out $(compiled_alone),$(1)), \

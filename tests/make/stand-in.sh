@@ -9,7 +9,7 @@ output=
 case $name in
   g++)
     # The set-up's trial program comes on stdin.
-    [[ " $* " == *" - "* ]] && { ! grep -qFf "$MACHINE/missing-headers"; exit; }
+    [[ " $* " == *" - "* ]] && { [[ ! -s $MACHINE/missing-headers ]] || ! grep -qFf "$MACHINE/missing-headers"; exit; }
     [[ $1 == -dumpversion ]] && exec cat "$MACHINE/g++-version"
     [[ $1 == --version ]] || cp "$0" "$output"
     ;;
