@@ -130,8 +130,8 @@ std::string at_divergent_index(Evidence& evidence) {
 AnswerTable constant_choice_table(Evidence& evidence) {
   constexpr std::array placements{Placement::constant, Placement::parameter, Placement::global, Placement::shared};
   AnswerTable table{
-      "The whole GPU's lookups/ns, by index and table size. For plain loads and shared memory, a compile-time offset "
-      "was timed as a loop",
+      "The whole GPU's lookups/ns, by index and table size. In the \"Compile-time offset\" rows, only Constant and "
+      "Parameter are unrolled; plain loads and shared memory were timed in a loop",
       {"Index and table", "Constant", "Parameter", "Plain loads", "Shared"}};
   const auto add = [&](const char* index, Bytes size, const auto& key_of) {
     std::vector<std::string>& row = table.rows.emplace_back(1, index + size_text(size));
