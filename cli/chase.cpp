@@ -15,6 +15,7 @@
 #include "cli/results.hpp"
 #include "experiments/custom_chase.hpp"
 #include "formats/files/files.hpp"
+#include "formats/files/marks.hpp"
 #include "formats/files/obstacles.hpp"
 #include "formats/levels/level_grid.hpp"
 #include "formats/text/grid.hpp"
@@ -27,7 +28,7 @@ namespace {
 
 namespace custom_chase = experiments::custom_chase;
 
-constexpr const char* chase_curve_file = "curves/chase.csv";
+std::filesystem::path chase_curve_file() { return std::filesystem::path(curves_folder) / "chase.csv"; }
 
 struct ChaseArguments {
   std::string path{};
@@ -102,7 +103,7 @@ int chase(const ChaseArguments& arguments) {
   const auto gpu = open_gpu(arguments.device, lies_in_global_memory(parameters.path) ? parameters.largest : 0_B);
   custom_chase::check(parameters, *gpu);
   require_writable(arguments.out.empty() ? default_results : arguments.out);
-  if (!arguments.out.empty()) require_replaceable(arguments.out, chase_curve_file);
+  if (!arguments.out.empty()) require_replaceable(arguments.out, chase_curve_file());
 
   catch_interrupts();
   const Run run = custom_chase::run(*gpu, parameters, {.seed = std::random_device{}(), .stop_requested = interrupted});
@@ -115,7 +116,7 @@ int chase(const ChaseArguments& arguments) {
       arguments.out.empty() ? new_results_folder(gpu->device()) : std::filesystem::path{arguments.out};
   {
     FolderUpdate update{folder};
-    update.write(chase_curve_file, curve_csv(fit.curve));
+    update.write(chase_curve_file(), curve_csv(fit.curve));
     update.commit();
   }
   if (const std::string advice = write_fit_plots({&fit, 1}, folder).advice; !advice.empty()) tell(advice);

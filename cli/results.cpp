@@ -14,6 +14,7 @@
 #include "formats/catalogue/catalogue.hpp"
 #include "formats/files/files.hpp"
 #include "formats/files/folder_names.hpp"
+#include "formats/files/marks.hpp"
 #include "formats/files/obstacles.hpp"
 #include "formats/table/table_files.hpp"
 #include "plots/charts/plot_names.hpp"
@@ -28,8 +29,7 @@ namespace fs = std::filesystem;
 
 namespace {
 
-constexpr std::array document_names{"table.json", "table.csv", "table.md", "answers.md", "report.html"};
-constexpr const char* curves_folder = "curves";
+constexpr std::array document_names{"table.json", "table.csv", "table.md", answers_file_name, "report.html"};
 constexpr const char* plots_folder = "plots";
 
 fs::path curve_file(const Curve& curve) { return fs::path(curves_folder) / (curve.name + ".csv"); }
@@ -62,7 +62,7 @@ void write_outputs(const Run& run, const Table& table, FolderUpdate& update) {
   update.write(table_files(table));
   for (const Curve& curve : run.curves) update.write(curve_file(curve), curve_csv(curve));
   const std::vector<Answer> answers = explain(table);
-  update.write("answers.md",
+  update.write(answers_file_name,
                "# Answers for the " + markdown_text(gpu_text(run.device)) + "\n\n" + render(answers, Format::markdown));
   update.write("report.html", report_page(run, table, answers));
   const Plotted plotted = write_plots(run, table, update, plots_folder);

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "cacheprobe/curve.hpp"
+#include "cacheprobe/table.hpp"
 #include "wording/series_names.hpp"
 
 namespace cacheprobe::experiments {
@@ -49,8 +50,8 @@ struct FigureKey {
   std::string_view pattern;
   Unit unit;
   std::string_view meaning;
+  Role role = Role::none;
   NameParts parts{};
-  bool is_setting = false;  // see Figure
 
   // A placeholder that no part fills stays as it is.
   [[nodiscard]] std::string name() const;

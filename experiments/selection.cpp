@@ -21,7 +21,7 @@ const Experiment* experiment_named(std::string name) {
     if (experiment->name == name) return experiment;
     names.emplace_back(experiment->name);
   }
-  throw InputError{"there is no experiment '" + name + "'" + suggestion(name, names) + "give --only any of " +
+  throw InputError{"there is no experiment '" + name + "'" + suggestion(name, names) + "choose from " +
                    list_text(names, "or")};
 }
 

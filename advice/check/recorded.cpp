@@ -56,7 +56,7 @@ Bounds bounds_from(const std::string& name, const Figure& figure, const Table& t
   if (figure.status == Status::reported) {
     bounds.least = figure.value;
     if (looks_cut_down(table.device, standard.device)) bounds.source += ", unless it is another model with this name";
-  } else if (worse_way(name, figure) == Worse::higher) {
+  } else if (worse_way(figure) == Worse::higher) {
     bounds.most = (1 + most_loss) *
                   latency_at_clock(figure.value, standard.conditions.sm_clock_mhz, table.conditions.sm_clock_mhz);
   } else {

@@ -46,7 +46,7 @@ bool is_fleet(std::span<const Table> tables);
 
 // Whether less of this figure is the sign of a fault, or more, or neither: cards differ in much that does no harm.
 enum class Worse : std::uint8_t { neither, lower, higher };
-Worse worse_way(std::string_view name, const Figure& figure);
+Worse worse_way(const Figure& figure);
 
 // What a healthy card at one SM clock may show, if another card showed this latency at another. Part of a latency is
 // fixed in cycles and part in time, so a card whose clock is held back counts fewer cycles to DRAM.

@@ -88,20 +88,16 @@ struct Deviations {
   DeviationsByRun better{};
 };
 
-// "l2.capacity" or "dram.latency", but none of the finer figures, which come and go with the noise.
-bool is_basic(std::string_view name) {
-  const std::string_view property = name.substr(name.find('.') + 1);
-  return property == "capacity" || property == "latency";
-}
+bool is_main(const Figure& figure) { return figure.role == Role::main_capacity || figure.role == Role::main_latency; }
 
 void judge(const std::string& name, const Sample& sample, std::span<const Table> tables,
            const std::vector<std::size_t>& members, Deviations& deviations) {
-  const Worse worse = worse_way(name, sample.begin()->second);
+  const Worse worse = worse_way(sample.begin()->second);
   if (sample.size() < 2 || worse == Worse::neither) return;
   const std::optional<std::size_t> typical_index = typical_card(sample, worse, tables);
   if (!typical_index) return;
   const Figure& typical = sample.at(*typical_index);
-  if (is_basic(name) && static_cast<double>(sample.size()) >= nearly_all * static_cast<double>(members.size())) {
+  if (is_main(typical) && static_cast<double>(sample.size()) >= nearly_all * static_cast<double>(members.size())) {
     for (const std::size_t index : members) {
       if (!sample.contains(index)) deviations.worse[index].push_back({name, typical.unit, std::nullopt, typical.value});
     }

@@ -4,20 +4,17 @@
 
 namespace cacheprobe {
 
-Worse worse_way(std::string_view name, const Figure& figure) {
+Worse worse_way(const Figure& figure) {
   // What the driver reports is either a setting or a count of what the card has.
-  if (figure.status == Status::reported) return figure.is_setting ? Worse::neither : Worse::lower;
-  const auto names = [&](std::string_view property) { return name.find(property) != std::string_view::npos; };
+  if (figure.status == Status::reported) return figure.role == Role::setting ? Worse::neither : Worse::lower;
+  if (figure.role == Role::capacity || figure.role == Role::main_capacity) return Worse::lower;
+  if (figure.role == Role::latency || figure.role == Role::main_latency) return Worse::higher;
   switch (figure.unit) {
     case Unit::gigabytes_per_second:
     case Unit::lookups_per_ns:
     case Unit::operations_per_ns:
     case Unit::megahertz:
       return Worse::lower;
-    case Unit::bytes:
-      return names("capacity") ? Worse::lower : Worse::neither;
-    case Unit::cycles:
-      return names("latency") ? Worse::higher : Worse::neither;
     default:
       return Worse::neither;
   }

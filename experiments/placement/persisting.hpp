@@ -24,7 +24,7 @@ inline constexpr FigureKey step{"persisting.step", Unit::bytes, "The driver gran
 inline constexpr FigureKey max_retained{"persisting.max_retained", Unit::bytes,
                                         "The most persisting data that survives a stream, at the largest set-aside"};
 inline constexpr FigureKey latency{"persisting.latency", Unit::cycles,
-                                   "The latency of a small persisting table after a stream"};
+                                   "The latency of a small persisting table after a stream", Role::main_latency};
 inline constexpr FigureFamily<Request> granted{
     {"set_aside.<request>.granted", Unit::bytes, "The set-aside that the driver grants for that request"}};
 inline constexpr FigureFamily<Request> retained{

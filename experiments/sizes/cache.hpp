@@ -34,12 +34,14 @@ struct Cache {
 
   [[nodiscard]] constexpr FigureKey latency() const {
     return figure("<cache>.latency", Unit::cycles,
-                  "The latency of a hit, in a long chain of dependent loads. For a partitioned L2, that of a near hit");
+                  "The latency of a hit, in a long chain of dependent loads. For a partitioned L2, that of a near hit",
+                  Role::main_latency);
   }
   [[nodiscard]] constexpr FigureKey capacity() const {
     return figure("<cache>.capacity", Unit::bytes,
                   "The largest footprint before latency starts to climb. For a partitioned L2, the largest before "
-                  "loads go to DRAM");
+                  "loads go to DRAM",
+                  Role::main_capacity);
   }
   [[nodiscard]] constexpr FigureKey half_miss() const {
     return figure("<cache>.half_miss", Unit::bytes, "The footprint at which latency is half way to the next level's");
@@ -66,8 +68,9 @@ struct Cache {
   }
 
  private:
-  [[nodiscard]] constexpr FigureKey figure(std::string_view pattern, Unit unit, std::string_view meaning) const {
-    return {pattern, unit, meaning, {NamePart{*this}}};
+  [[nodiscard]] constexpr FigureKey figure(std::string_view pattern, Unit unit, std::string_view meaning,
+                                           Role role = Role::none) const {
+    return {pattern, unit, meaning, role, {NamePart{*this}}};
   }
   [[nodiscard]] constexpr CurveKey by_stride(std::string_view pattern, std::string_view heading,
                                              std::string_view caption) const {

@@ -45,15 +45,16 @@ inline constexpr const char* near_series = "near";
 
 inline constexpr Cache cache{"l2", "L2", Path::l2, footprint};
 
-inline constexpr FigureKey near_capacity{"l2.near_capacity", Unit::bytes,
-                                         "The capacity of an SM's own partition; only on a partitioned L2"};
+inline constexpr FigureKey near_capacity{l2_near_capacity_name, Unit::bytes,
+                                         "The capacity of an SM's own partition; only on a partitioned L2",
+                                         Role::capacity};
 inline constexpr FigureKey far_latency{
-    "l2.far_latency", Unit::cycles, "The latency of a hit once data outgrows that partition; only on a partitioned L2"};
-inline constexpr FigureKey dram_latency{"dram.latency", Unit::cycles, "The latency of a load that misses in L2"};
+    "l2.far_latency", Unit::cycles, "The latency of a hit once data outgrows that partition; only on a partitioned L2",
+    Role::latency};
+inline constexpr FigureKey dram_latency{"dram.latency", Unit::cycles, "The latency of a load that misses in L2",
+                                        Role::main_latency};
 
 extern const Experiment experiment;
-
-inline bool is_partitioned(const Table& table) { return table.valued(near_capacity.name()) != nullptr; }
 
 // The plateaus of the footprint curve, told apart with the help of the driver's nominal size.
 struct Plateaus {

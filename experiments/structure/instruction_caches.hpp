@@ -13,9 +13,10 @@ inline constexpr CurveKey by_body{
     {"Time per 64 instructions", Unit::cycles}};
 
 inline constexpr FigureKey l1_capacity{"instruction_l1.capacity", Unit::bytes,
-                                       "The largest loop body, in bytes of machine code, that issues at full speed"};
+                                       "The largest loop body, in bytes of machine code, that issues at full speed",
+                                       Role::main_capacity};
 inline constexpr FigureKey l15_capacity{"instruction_l15.capacity", Unit::bytes,
-                                        "The largest loop body before issue slows a second time"};
+                                        "The largest loop body before issue slows a second time", Role::main_capacity};
 
 extern const Experiment experiment;
 

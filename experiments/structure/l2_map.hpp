@@ -16,8 +16,10 @@ inline constexpr CurveKey single_loads{
     latency_axis,
     {"Share of loads", Unit::share}};
 
-inline constexpr FigureKey fastest_sm{"l2.latency_fastest_sm", Unit::cycles, "L2's hit latency from the fastest SM"};
-inline constexpr FigureKey slowest_sm{"l2.latency_slowest_sm", Unit::cycles, "L2's hit latency from the slowest SM"};
+inline constexpr FigureKey fastest_sm{"l2.latency_fastest_sm", Unit::cycles, "L2's hit latency from the fastest SM",
+                                      Role::latency};
+inline constexpr FigureKey slowest_sm{"l2.latency_slowest_sm", Unit::cycles, "L2's hit latency from the slowest SM",
+                                      Role::latency};
 
 extern const Experiment experiment;
 

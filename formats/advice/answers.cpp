@@ -5,6 +5,7 @@
 
 #include "cacheprobe/formats.hpp"
 #include "formats/advice/answers.hpp"
+#include "formats/files/marks.hpp"
 #include "formats/text/grid.hpp"
 #include "formats/text/json.hpp"
 #include "formats/text/layout.hpp"
@@ -118,7 +119,8 @@ std::string headline_text(std::vector<Answer> answers) {
     answer.curves.clear();
     answer.table = {};
   }
-  return "\n" + render(answers, Format::text) + "\nanswers.md has every answer in full, with its numbers.\n";
+  return "\n" + render(answers, Format::text) + "\n" + answers_file_name +
+         " has every answer in full, with its numbers.\n";
 }
 
 }  // namespace cacheprobe

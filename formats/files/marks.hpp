@@ -8,6 +8,10 @@
 
 namespace cacheprobe {
 
+inline constexpr const char* answers_file_name = "answers.md";
+// A curve's CSV is known by its headings and by this folder.
+inline constexpr const char* curves_folder = "curves";
+
 // How a catalogue's README.md begins.
 inline constexpr std::string_view index_mark = "<!-- Written by `cacheprobe publish`";
 

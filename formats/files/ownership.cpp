@@ -74,7 +74,7 @@ bool is_our_text(const fs::path& file, std::string text) {
   if (file.extension() == ".csv") {
     if (!has_even_rows(text)) return false;
     const std::string_view headings = std::string_view(text).substr(0, text.find('\n'));
-    if (file.parent_path().filename() == "curves" && has_text(headings, ",min,max,repeats,series")) return true;
+    if (file.parent_path().filename() == curves_folder && has_text(headings, ",min,max,repeats,series")) return true;
   }
   return std::ranges::any_of(signatures, [&](const Signature& signature) {
     return (file.filename() == signature.name || file.extension() == signature.name) &&

@@ -26,7 +26,7 @@ CacheLevel level_for(const Cache& cache, std::string nominal_size = "") {
 
 std::vector<CacheLevel> l2_levels(const Table& table) {
   CacheLevel whole = level_for(l2::cache, nominal::l2_size.name());
-  if (!l2::is_partitioned(table)) return {whole};
+  if (!table.l2_is_partitioned()) return {whole};
   const CacheLevel near{"L2, near", whole.curve, whole.latency, l2::near_capacity.name()};
   whole.name = "L2, whole";
   whole.latency = l2::far_latency.name();

@@ -25,14 +25,13 @@ constexpr std::string_view unsupported_mark = "n/a";
 // other reads, and at another footprint, than any of its sizes, so it has a row of its own.
 void add_l2_rows(const Table& table, std::vector<CacheLevel>& levels) {
   const std::string all_sms = experiments::l2_all_sms::capacity.name();
-  if (experiments::l2::is_partitioned(table)) {
+  if (table.l2_is_partitioned()) {
     const std::string bandwidth = std::exchange(levels[levels.size() - 2].read_bandwidth, "");
     levels.insert(levels.end() - 1, {.name = "L2, sliced", .read_bandwidth = bandwidth});
   }
   if (table.valued(all_sms) == nullptr) return;
   const auto first_l2 = std::ranges::find(levels, experiments::l2::footprint.name(), &CacheLevel::curve);
-  levels.insert(experiments::l2::is_partitioned(table) ? first_l2 : first_l2 + 1,
-                {.name = "L2, all SMs", .capacity = all_sms});
+  levels.insert(table.l2_is_partitioned() ? first_l2 : first_l2 + 1, {.name = "L2, all SMs", .capacity = all_sms});
 }
 
 std::vector<CacheLevel> row_levels(const Table& table) {

@@ -85,7 +85,7 @@ std::string constant_l15_note(const Table& table, Cautions& cautions) {
 
 std::string l2_note(const Table& table) {
   const bool has_all_sms = table.valued(l2_all_sms::capacity.name()) != nullptr;
-  if (!l2::is_partitioned(table))
+  if (!table.l2_is_partitioned())
     return has_all_sms ? "\"L2, all SMs\" is what L2 keeps when all SMs read the same data." : "";
   const bool has_rate = table.valued(bandwidth::read(l2::cache).name()) != nullptr;
   return fmt::format(

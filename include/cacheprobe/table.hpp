@@ -14,6 +14,19 @@ namespace cacheprobe {
 
 enum class Status : std::uint8_t { measured, at_least, reported, unresolved, unsupported };
 
+// What a figure says of a card's health, where its unit alone does not tell.
+enum class Role : std::uint8_t {
+  none,
+  setting,        // of the driver: a healthy card may have any
+  capacity,       // less is a sign of a fault
+  latency,        // more is a sign of a fault
+  main_capacity,  // for these two, so is having no value; the finer figures come and go with the noise
+  main_latency,
+};
+
+// The figure that only a partitioned L2 has.
+inline constexpr std::string_view l2_near_capacity_name = "l2.near_capacity";
+
 struct Figure {
   Status status = Status::unresolved;
   Unit unit = Unit::count;
@@ -23,7 +36,7 @@ struct Figure {
       reason{};  // why it is a bound or has no value; a caution; or its source, if reported but not by the driver
   std::string curve{};      // the curve behind it, if any
   double sm_clock_mhz = 0;  // while that curve was measured; zero if not known
-  bool is_setting = false;  // a reported setting of the driver, which says nothing of the card's health
+  Role role = Role::none;
 
   static Figure measured(Unit unit, double value, Interval interval) {
     return {.status = Status::measured, .unit = unit, .value = value, .interval = interval};
@@ -55,8 +68,7 @@ struct Table {
     const Figure* figure = find(name);
     return figure != nullptr && figure->has_value() ? figure : nullptr;
   }
-  // For users of the library, who know figures by their published names and do not have the experiments' keys.
-  [[nodiscard]] bool l2_is_partitioned() const { return valued("l2.near_capacity") != nullptr; }
+  [[nodiscard]] bool l2_is_partitioned() const { return valued(l2_near_capacity_name) != nullptr; }
   // The value of a measured or reported figure; a bound is none.
   [[nodiscard]] std::optional<double> value(std::string_view name) const {
     const Figure* figure = valued(name);

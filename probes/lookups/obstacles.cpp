@@ -23,7 +23,7 @@ std::string why_not_in_shared(Bytes size, const Lookups& lookups, const Device& 
 // Padding moves elements that are a multiple of 32 apart into different banks, which matters only at a regular stride.
 std::string why_padding_cannot_help(const Lookups& lookups) {
   const bool regular = lookups.indices.count > 0 || (lookups.order == LookupOrder::column && lookups.distinct > 1);
-  if (!regular) return "padding helps only with --indices, or with --order column and several addresses per warp";
+  if (!regular) return "padding helps only with a list of indices, or with column order and several addresses per warp";
   if (!is_row(lookups.element) && lookups.table / lookups.element > warp_lanes) return "";
   return "padding helps only a table of over 32 elements, each of at most 64 bytes";
 }
@@ -63,7 +63,7 @@ std::string why_not(Placement placement, const Lookups& lookups, const Device& d
     case Placement::texture_2d:
       return kernel == LookupKernel::strided ? ""
                                              : "it needs a matrix of over 32 elements of 4, 8, 16 or 32 bytes, and "
-                                               "neither --indices nor a uniform loop";
+                                               "neither a list of indices nor a uniform loop";
     case Placement::persisting:
       return device.no_set_aside_reason;
     case Placement::annotated:

@@ -13,7 +13,9 @@ using testing::ElementsAre;
 using testing::IsEmpty;
 
 Figure cycles(double value, double margin = 0.5) {
-  return Figure::measured(Unit::cycles, value, {value - margin, value + margin});
+  Figure figure = Figure::measured(Unit::cycles, value, {value - margin, value + margin});
+  figure.role = Role::main_latency;
+  return figure;
 }
 
 bool differ(const Figure& one, const Figure& other) {

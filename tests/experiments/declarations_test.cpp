@@ -22,18 +22,25 @@ TEST(Declarations, TheDriversSettingsAreNotJudgedAndItsOtherFiguresAre) {
   const Table table = analyse(load_run("data/nvidia-h100-80gb-hbm3/run.json"));
   std::vector<std::string> settings;
   for (const FigureKey& key : nominal::figures) {
-    if (worse_way(key.name(), table.figures.at(key.name())) == Worse::neither) settings.push_back(key.name());
+    if (worse_way(table.figures.at(key.name())) == Worse::neither) settings.push_back(key.name());
   }
   EXPECT_THAT(settings, testing::ElementsAre(nominal::l2_fetch_limit.name(), nominal::default_set_aside.name(),
                                              nominal::max_set_aside.name()));
   EXPECT_EQ(nominal::figures.size(), 16);
 }
 
-TEST(Declarations, TheLibrarysTestForPartitionsReadsTheDeclaredFigure) {
-  Table table;
-  EXPECT_FALSE(table.l2_is_partitioned() || l2::is_partitioned(table));
-  table.figures[l2::near_capacity.name()] = Figure::measured(Unit::bytes, 1, {1, 1});
-  EXPECT_TRUE(table.l2_is_partitioned() && l2::is_partitioned(table));
+// A role is easy to forget, and then `compare --check` passes over the figure.
+TEST(Declarations, WhatIsNamedACapacityOrALatencyIsJudgedAsOne) {
+  const Table table = analyse(load_run("data/nvidia-h100-80gb-hbm3/run.json"));
+  for (const auto& [name, figure] : table.figures) {
+    const std::string property = name.substr(name.find('.') + 1);
+    Role role = figure.role == Role::setting ? Role::setting : Role::none;
+    if (property.find("capacity") != std::string::npos)
+      role = property == "capacity" ? Role::main_capacity : Role::capacity;
+    if (property.find("latency") != std::string::npos)
+      role = property == "latency" ? Role::main_latency : Role::latency;
+    EXPECT_EQ(figure.role, role) << name;
+  }
 }
 
 Curve in_old_words(Curve curve) {

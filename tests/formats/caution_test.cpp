@@ -55,6 +55,7 @@ TEST(Caution, ShowsAmongOutliers) {
   const std::vector<std::string> sources{"a", "b", "c"};
   std::vector<Table> tables(3, example_table());
   Figure& slow = tables[2].figures["dram.latency"] = Figure::measured(Unit::cycles, 900, {899, 901});
+  slow.role = Role::main_latency;
   const auto judged = [&](Format format) { return render(find_outliers(tables), tables, sources, format); };
   EXPECT_THAT(judged(Format::csv), EndsWith(",900,600,cycles\n"));
   slow.reason = "the clock drifted";

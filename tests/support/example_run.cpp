@@ -108,6 +108,9 @@ Table example_table() {
       {"persisting.step", reported(2560_KiB)},
       {"streaming.cs.l2_kept", about(Unit::share, 0.5)},
   };
+  for (const char* name : {"l1.capacity", "l2.capacity"}) table.figures.at(name).role = Role::main_capacity;
+  for (const char* name : {"l1.latency", "l2.latency", "dram.latency"})
+    table.figures.at(name).role = Role::main_latency;
   table.figures["l1.capacity"].curve = "l1.footprint";
   return table;
 }

@@ -24,7 +24,7 @@ struct KeyFigure {
 KeyFigure l2_to_plan_on(const Table& table) {
   if (table.valued(l2_all_sms::capacity.name()) != nullptr)
     return {"L2, if all SMs read the same data", l2_all_sms::capacity, l2::cache.latency()};
-  if (l2::is_partitioned(table)) return {"L2, near partition", l2::near_capacity, l2::cache.latency()};
+  if (table.l2_is_partitioned()) return {"L2, near partition", l2::near_capacity, l2::cache.latency()};
   return {"L2", l2::cache.capacity(), l2::cache.latency()};
 }
 

@@ -16,7 +16,7 @@ std::optional<std::string> fatal_error_message(cudaError_t error) {
       return "the NVIDIA driver's kernel module and libraries differ in version: reboot, or reinstall the driver";
     case cudaErrorDevicesUnavailable:
       return "the GPU is in exclusive or prohibited compute mode and not free: wait for its process to end, or choose "
-             "another with --device";
+             "another GPU";
     case cudaErrorMemoryAllocation:
       return "the GPU's memory is full: end other programs that use it";
     case cudaErrorLaunchTimeout:

@@ -30,8 +30,8 @@ inline std::string wrong_arch_message(const std::string& built_arch, const std::
 }
 
 inline std::string bad_index_message(int index, int count) {
-  return "there is no GPU " + std::to_string(index) + ": --device takes " +
-         (count == 1 ? "only 0" : "0 to " + std::to_string(count - 1)) + " here; `cacheprobe devices` lists them";
+  return "there is no GPU " + std::to_string(index) + ": choose " +
+         (count == 1 ? "GPU 0, the only one here" : "one of GPUs 0 to " + std::to_string(count - 1));
 }
 
 }  // namespace cacheprobe::cuda

@@ -15,7 +15,7 @@ TEST(ErrorMessages, AMachineThatCannotMeasureGetsItsCauseAndFix) {
   const auto refused = [](const char* cause, const char* fix) {
     return ThrowsMessage<NoGpuError>(AllOf(HasSubstr(cause), HasSubstr(fix)));
   };
-  EXPECT_THAT([] { check(cudaErrorDevicesUnavailable); }, refused("exclusive", "--device"));
+  EXPECT_THAT([] { check(cudaErrorDevicesUnavailable); }, refused("exclusive", "another GPU"));
   EXPECT_THAT([] { check(cudaErrorLaunchTimeout); }, refused("watchdog", "text console"));
   EXPECT_THAT([] { check(cudaErrorNoDevice); }, refused("no GPU", "CUDA_VISIBLE_DEVICES"));
   EXPECT_THAT([] { check(cudaErrorStubLibrary); }, refused("stub", "LD_LIBRARY_PATH"));
