@@ -2,6 +2,10 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <array>
+#include <bit>
+
 namespace cacheprobe {
 namespace {
 
@@ -12,6 +16,22 @@ std::size_t control_length(std::string_view text) {
   const auto first = static_cast<unsigned char>(text.front());
   if (first < 0x20 || first == 0x7f) return 1;
   return first == 0xc2 && text.size() > 1 && static_cast<unsigned char>(text[1]) < 0xa0 ? 2 : 0;
+}
+
+// The bytes of the first character, or 0 unless it is UTF-8 that XML allows.
+std::size_t character_length(std::string_view text) {
+  const auto lead = static_cast<unsigned char>(text.front());
+  const auto length = static_cast<std::size_t>(std::countl_one(lead));
+  if (length == 0) return 1;
+  if (length == 1 || length > 4 || length > text.size()) return 0;
+  char32_t code = lead & (0x7FU >> length);
+  for (const char byte : text.substr(1, length - 1)) {
+    if (!continues_character(byte)) return 0;
+    code = (code << 6U) | (static_cast<unsigned char>(byte) & 0x3FU);
+  }
+  constexpr std::array<char32_t, 5> least_code{0, 0, 0x80, 0x800, 0x10000};
+  const bool reserved = (code >= 0xD800 && code <= 0xDFFF) || code == 0xFFFE || code == 0xFFFF || code > 0x10FFFF;
+  return code < least_code.at(length) || reserved ? 0 : length;
 }
 
 // Writes each byte as its code, but for letters, digits and those that are `safe`.
@@ -36,6 +56,16 @@ std::string printable(std::string_view text) {
     text.remove_prefix(control > 0 ? control : 1);
   }
   return result;
+}
+
+std::string legible(std::string_view text) {
+  std::string result;
+  while (!text.empty()) {
+    const std::size_t length = character_length(text);
+    result += length == 0 ? "\uFFFD" : text.substr(0, length);
+    text.remove_prefix(std::max<std::size_t>(length, 1));
+  }
+  return printable(result);
 }
 
 std::string markdown_text(std::string_view text) {

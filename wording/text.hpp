@@ -42,4 +42,12 @@ inline std::string lower_case(std::string_view text) {
   return lower;
 }
 
+// Unless it starts with a name from code, such as hitRatio.
+inline std::string capitalised(std::string text) {
+  const std::size_t end = text.find_first_not_of("abcdefghijklmnopqrstuvwxyz-");
+  const bool plain_word = end == std::string::npos || text[end] == ' ';
+  if (plain_word && !text.empty() && text.front() >= 'a' && text.front() <= 'z') text.front() += 'A' - 'a';
+  return text;
+}
+
 }  // namespace cacheprobe

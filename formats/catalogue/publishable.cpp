@@ -17,7 +17,7 @@ void check_publishable(const Run& run) {
                                  experiment.reason));
   }
   if (run.conditions.partial || run.curves.empty()) {
-    throw InputError("the run is partial: not every experiment ran; probe again, without --only");
+    throw InputError("the run is partial: not every experiment ran; probe again, with all of them");
   }
   if (const std::vector<std::string> faults = check::impossibilities(run, analyse(run)); !faults.empty()) {
     throw InputError(fmt::format(

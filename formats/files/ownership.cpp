@@ -104,7 +104,7 @@ std::string terminal_for(std::string_view picture) {
 // A picture bears no mark of ours, and the user may have drawn it later from our script. So it is ours if the script
 // beside it is, and draws one of its size. On a full disk gnuplot leaves it empty.
 bool is_our_picture(const fs::path& file, std::string_view picture) {
-  const fs::path script_file = fs::path(file).replace_extension(".gp");
+  const fs::path script_file = fs::path(file).replace_extension(script_extension);
   if (!is_plain_file(script_file)) return false;
   const std::string script = read_file(script_file, largest_output);
   const std::string terminal = terminal_for(picture);
@@ -124,7 +124,8 @@ bool written_by_cacheprobe(const fs::path& file) {
   if (!is_plain_file(file) || fs::file_size(file) > largest_output.count) return false;
   std::string content = read_file(file, largest_output);
   if (file.filename() == "run.json") return is_site_copy(file, std::move(content));
-  const bool is_picture = file.extension() == ".svg" || file.extension() == ".png";
+  const bool is_picture =
+      std::ranges::any_of(image_kinds, [&](const ImageKind& kind) { return file.extension() == kind.extension; });
   return is_picture ? is_our_picture(file, content) : is_our_text(file, std::move(content));
 }
 

@@ -1,31 +1,11 @@
 #include "plots/charts/lettering.hpp"
 
 #include <algorithm>
-#include <array>
-#include <bit>
 
 #include "wording/escape.hpp"
 
 namespace cacheprobe::plots {
 namespace {
-
-bool continues_character(char byte) { return std::countl_one(static_cast<unsigned char>(byte)) == 1; }
-
-// The bytes of the first character, or 0 unless it is UTF-8 that XML allows.
-std::size_t character_length(std::string_view text) {
-  const auto lead = static_cast<unsigned char>(text.front());
-  const auto length = static_cast<std::size_t>(std::countl_one(lead));
-  if (length == 0) return 1;
-  if (length == 1 || length > 4 || length > text.size()) return 0;
-  char32_t code = lead & (0x7FU >> length);
-  for (const char byte : text.substr(1, length - 1)) {
-    if (!continues_character(byte)) return 0;
-    code = (code << 6U) | (static_cast<unsigned char>(byte) & 0x3FU);
-  }
-  constexpr std::array<char32_t, 5> least_code{0, 0, 0x80, 0x800, 0x10000};
-  const bool reserved = (code >= 0xD800 && code <= 0xDFFF) || code == 0xFFFE || code == 0xFFFF || code > 0x10FFFF;
-  return code < least_code.at(length) || reserved ? 0 : length;
-}
 
 // In ems: between Arial's and those of DejaVu Sans, the usual stand-in for it.
 double byte_width(char byte) {
@@ -45,23 +25,6 @@ std::size_t bytes_within(std::string_view text, double width) {
 }
 
 }  // namespace
-
-std::string legible(std::string_view text) {
-  std::string result;
-  while (!text.empty()) {
-    const std::size_t length = character_length(text);
-    result += length == 0 ? "\uFFFD" : text.substr(0, length);
-    text.remove_prefix(std::max<std::size_t>(length, 1));
-  }
-  return printable(result);
-}
-
-std::string capitalised(std::string text) {
-  const std::size_t end = text.find_first_not_of("abcdefghijklmnopqrstuvwxyz-");
-  const bool plain_word = end == std::string::npos || text[end] == ' ';
-  if (plain_word && !text.empty() && text.front() >= 'a' && text.front() <= 'z') text.front() += 'A' - 'a';
-  return text;
-}
 
 double text_width(std::string_view text) {
   double ems = 0;

@@ -10,12 +10,6 @@ namespace cacheprobe::plots {
 inline constexpr double font_size = 12;
 inline constexpr double line_height = 15;
 
-// Valid UTF-8 on one line: a control character becomes a space, and a stray byte U+FFFD.
-std::string legible(std::string_view text);
-
-// Unless it starts with a name from code, such as hitRatio.
-std::string capitalised(std::string text);
-
 // An estimate that errs on the wide side, since the reader's machine chooses the font.
 double text_width(std::string_view text);
 double text_width(const std::vector<std::string>& lines);

@@ -4,8 +4,8 @@
 #include <cmath>
 #include <utility>
 
-#include "plots/charts/lettering.hpp"
 #include "wording/figures.hpp"
+#include "wording/text.hpp"
 
 namespace cacheprobe::plots {
 namespace {

@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include "plots/charts/lettering.hpp"
 #include "plots/gnuplot/gnuplot.hpp"
 #include "wording/escape.hpp"
 

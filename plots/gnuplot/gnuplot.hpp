@@ -1,11 +1,11 @@
 #pragma once
 
-#include <array>
 #include <filesystem>
 #include <span>
 #include <string>
 #include <string_view>
 
+#include "formats/files/marks.hpp"
 #include "plots/charts/chart.hpp"
 #include "plots/gnuplot/plots.hpp"
 
@@ -13,12 +13,6 @@ namespace cacheprobe::plots {
 
 // A string of gnuplot's language in which nothing is run, expanded or able to end the string.
 std::string gnuplot_string(std::string_view text);
-
-struct ImageKind {
-  const char* extension = "";
-  std::string_view ending{};  // near the end of a whole file
-};
-inline constexpr std::array<ImageKind, 2> image_kinds{{{".svg", "</svg>"}, {".png", "IEND"}}};
 
 // Writes NAME.gp into a temporary folder, which it creates, and returns the file.
 std::filesystem::path write_script(const Plot& plot, const std::filesystem::path& folder);

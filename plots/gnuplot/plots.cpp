@@ -24,7 +24,7 @@ Plotted write_plots(const Run& run, const Table& table, FolderUpdate& update, co
 
 void remove_plots(const Run& run, const Table& table, FolderUpdate& update, const fs::path& subfolder) {
   for (const plots::Plot& plot : plots::run_plots(run, table))
-    plots::remove_drawn(subfolder / (plot.name + ".gp"), update);
+    plots::remove_drawn(subfolder / (plot.name + script_extension), update);
 }
 
 Plotted write_fit_plots(std::span<const FittedCurve> fits, const fs::path& folder) {

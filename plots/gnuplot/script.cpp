@@ -30,7 +30,7 @@ bool send(const Script& script, const std::filesystem::path& file) {
 
 std::filesystem::path write_script(const Plot& plot, const std::filesystem::path& folder) {
   std::filesystem::create_directories(folder);
-  std::filesystem::path file = folder / (plot.name + ".gp");
+  std::filesystem::path file = folder / (plot.name + script_extension);
   if (!send(script_for(plot), file)) {
     throw std::runtime_error(fmt::format("cannot write {}.gp: check that the disk has room", plot.name));
   }

@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <stdexcept>
 
-#include "plots/charts/lettering.hpp"
 #include "plots/charts/style.hpp"
 #include "plots/pages/assets.hpp"
+#include "wording/escape.hpp"
 
 namespace cacheprobe::plots {
 

@@ -7,7 +7,7 @@
 
 #include "experiments/declarations.hpp"
 #include "experiments/topics.hpp"
-#include "plots/charts/lettering.hpp"
+#include "wording/text.hpp"
 
 namespace cacheprobe::plots {
 namespace {

@@ -9,6 +9,7 @@
 #include "plots/charts/charts.hpp"
 #include "plots/charts/lettering.hpp"
 #include "tests/plots/drawn_run.hpp"
+#include "wording/escape.hpp"
 
 namespace cacheprobe::plots {
 namespace {

@@ -3,10 +3,10 @@
 #include <algorithm>
 
 #include "advice/check/impossible.hpp"
-#include "plots/charts/lettering.hpp"
 #include "plots/pages/html.hpp"
 #include "plots/pages/report/parts.hpp"
 #include "wording/figures.hpp"
+#include "wording/text.hpp"
 
 namespace cacheprobe::plots {
 namespace {

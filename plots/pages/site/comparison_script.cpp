@@ -3,11 +3,11 @@
 #include "experiments/declarations.hpp"
 #include "formats/text/json.hpp"
 #include "plots/charts/charts.hpp"
-#include "plots/charts/lettering.hpp"
 #include "plots/pages/outline.hpp"
 #include "plots/pages/pages.hpp"
 #include "plots/pages/site/latency_units.hpp"
 #include "wording/figures.hpp"
+#include "wording/text.hpp"
 
 namespace cacheprobe {
 namespace {
@@ -33,7 +33,7 @@ Json compared_figure(const std::string& name, std::string_view meaning, const Ta
 }
 
 Json compared_axis(const Axis& axis) {
-  return Json::object({{"name", plots::capitalised(axis.name)},
+  return Json::object({{"name", capitalised(axis.name)},
                        {"unit", name_of(axis.unit)},
                        {"logarithmic", axis.logarithmic},
                        {"categories", Json::list({axis.categories.begin(), axis.categories.end()})}});
