@@ -1,3 +1,2 @@
 # The program with simulated GPUs and a disk that fails on demand, which tests/cli/ runs as $CACHEPROBE-simulated.
 $(eval $(call program,cacheprobe-simulated,$(cli_sources) tests/cli/simulated_*.cpp))
-test-cli: $(BUILD)/cacheprobe-simulated

@@ -25,4 +25,5 @@ examples-on-gpu: ## With a GPU: compare `try FILE.cu` with hand-written kernels 
 	python3 -B scripts/examples_on_gpu.py $(call quote,$(PROGRAM)) $(ARGS)
 
 # The header's host code is tested against a CUDA that runs on the CPU.
-$(BUILD)/objects/tests/kernel/% $(BUILD)/lint/tests/kernel/%: file_flags += -isystem tests/kernel/fake_cuda
+$(BUILD)/objects/tests/toolbox.unit.o $(BUILD)/objects/tests/kernel/% \
+  $(BUILD)/lint/tests/kernel/%: file_flags += -isystem tests/kernel/fake_cuda

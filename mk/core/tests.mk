@@ -1,6 +1,6 @@
 # `make test-FOLDER` runs the tests of a folder of tests/ from the root, with CACHEPROBE naming the built program.
 # Each of `test_groups` becomes a program, $(BUILD)/test-GROUP, and so does each other folder.
-# To link more into one: $(BUILD)/test-cli: $(call objects,cli/output.cpp)
+# To link more into one: $(BUILD)/test-results: $(call objects,cli/output.cpp)
 
 test_sources := $(filter-out $(compiled_alone) tests/support/% tests/gpu/%,$(call files_under,tests,*.cpp))
 test_folders := $(sort $(foreach source,$(test_sources),$(word 2,$(subst /, ,$(source)))))
@@ -10,7 +10,6 @@ test_names := $(addprefix test-,$(test_groups)) $(lone_tests)
 grouped_tests := $(addprefix test-,$(grouped_folders))
 sources_of_test = $(foreach folder,$(or $(folders_in.$(1)),$(1)),$(filter tests/$(folder)/%,$(test_sources)))
 test_programs := $(addprefix $(BUILD)/,$(test_names))
-# tests/support/ has a main() of its own, which the programs that link it take instead.
 test_libraries := -lgmock -lgtest_main -lgtest
 # Property tests draw the same cases each time; RC_PARAMS=seed=N draws others.
 export RC_PARAMS ?= seed=1
@@ -20,6 +19,8 @@ $(foreach name,$(test_names) $(grouped_tests),$(eval packages.$(name) += $$(pack
 
 $(test_programs): $(BUILD)/test-%: $(hot_objects) $$(call units,$$(call sources_of_test,$$*)) $(SUPPORT) $(LIBRARY)
 	$(call link,$(shared_libraries) -lrapidcheck $(test_libraries))
+# A group's unit includes its main().
+$(test_groups:%=$(BUILD)/test-%): $(if $(filter 1,$(UNITY)),,$(call objects,$(group_main)))
 
 .PHONY: test test-make test-gpu $(test_names) $(grouped_tests)
 test: $(CACHEPROBE) $(test_names) test-make ## Run the tests that need no GPU
@@ -27,7 +28,6 @@ test: $(CACHEPROBE) $(test_names) test-make ## Run the tests that need no GPU
 test-make:
 	tests/make/run
 
-test-cli: $(CACHEPROBE)
 run_tests = CACHEPROBE=$(abspath $(CACHEPROBE)) $< --gtest_brief=1 $(ARGS)
 test-toolbox $(lone_tests): test-%: $(BUILD)/test-%
 	$(run_tests)
@@ -40,6 +40,9 @@ result_shards := $(addprefix test-results-,0 1 2 3)
 test-results: $(result_shards)
 $(result_shards): test-results-%: $(BUILD)/test-results
 	GTEST_TOTAL_SHARDS=$(words $(result_shards)) GTEST_SHARD_INDEX=$* $(run_tests)
+
+# tests/cli/ runs both programs.
+test-cli $(result_shards): $(CACHEPROBE) $(BUILD)/cacheprobe-simulated
 
 # tests/gpu/ stands apart from tests/support/ and RapidCheck, so that a bare GPU node can build it.
 packages.test-gpu := libgtest-dev libgmock-dev

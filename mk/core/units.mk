@@ -8,10 +8,11 @@ hot_folders := analysis/fit formats/curve_file formats/indices probes/cuda tests
 unit_trees := $(sort analysis probes experiments advice formats plots cli $(hot_folders))
 # GoogleTest's templates take seconds in every unit, so the folders of tests/ in each group share a unit and a program.
 test_groups := toolbox results
-folders_in.toolbox := analysis experiments fit plots probes simulator
-folders_in.results := advice formats pipeline
+folders_in.toolbox := analysis experiments fit kernel plots probes simulator
+folders_in.results := advice cli formats pipeline
+group_main := $(wildcard tests/group_main.cpp)
 # Files that stay out of any unit, such as a program's main() among tests.
-compiled_alone := $(wildcard probes/cuda/absent/*.cpp tests/support/test_main.cpp)
+compiled_alone := $(wildcard probes/cuda/absent/*.cpp) $(group_main)
 
 # The experiments' .cu files form units too. A unit is one CUDA module, which has a single constant bank, so a file that
 # uses __constant__ stays alone. Those that use __shared__ are kept from the rest: on sm_90, one kernel's dynamic shared
@@ -23,7 +24,8 @@ experiment_unit_of = $(if $(call device_code_has,__constant__,$(1)),, \
   experiments/$(if $(call device_code_has,__shared__,$(1)),shared_memory_)kernels.unit.cu)
 # The lookup kernels can all use one bank. The strided ones stay alone, or that unit would hold up a parallel build.
 lookups_in_a_unit := $(addprefix probes/cuda/lookups/,broadcast_kernels.cu gather_kernels.cu)
-kernel_unit_of = $(if $(filter experiments/%,$(1)),$(call experiment_unit_of,$(1)), \
+# The toolbox's all-SM kernels need neither memory, so they join the experiments'.
+kernel_unit_of = $(if $(filter experiments/% probes/cuda/chase/all_sm_kernels.cu,$(1)),$(call experiment_unit_of,$(1)), \
   $(if $(filter $(lookups_in_a_unit),$(1)),probes/cuda/lookups/kernels.unit.cu))
 folder_unit_of = $(or $(lastword $(foreach tree,$(unit_trees),$(if $(filter $(tree)/%,$(1)),$(tree)/))),$(dir $(1)))folder.unit
 test_group_of = $(strip $(foreach group,$(test_groups),$(if $(filter $(addsuffix /%,$(addprefix tests/,$(folders_in.$(group)))),$(1)),$(group))))
@@ -44,8 +46,10 @@ $(BUILD)/%.unit.cu.o: file_flags += $(if $(findstring clang,$(CXX)),,-Xcompiler=
 
 # A unit is written again only when it gains or loses a file.
 units_folder := $(BUILD)/units
-unit_members = $(strip $(foreach source,$(call files_under,$(*D),*$(suffix $@)), \
-  $(if $(filter $*.unit $*.unit.cu,$(call unit_of,$(source))),$(source))))
+unit_candidates = $(call files_under,$(if $(filter %.cu,$@),experiments probes/cuda,$(*D)),*$(suffix $@))
+unit_members = $(strip $(foreach source,$(unit_candidates), \
+  $(if $(filter $*.unit $*.unit.cu,$(call unit_of,$(source))),$(source))) \
+  $(if $(filter $(test_groups:%=tests/%),$*),$(group_main)))
 written_members = $(patsubst "%",%,$(filter "%",$(file <$@)))
 write_unit = @mkdir -p $(@D); printf '$(hash)include "%s"\n' $(unit_members) > $@
 .PRECIOUS: $(units_folder)/%.unit.cpp $(units_folder)/%.unit.cu
