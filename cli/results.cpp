@@ -29,7 +29,7 @@ namespace fs = std::filesystem;
 
 namespace {
 
-constexpr std::array document_names{"table.json", "table.csv", "table.md", answers_file_name, "report.html"};
+constexpr std::array document_names{"table.json", "table.csv", "table.md", answers_file_name, report_file_name};
 constexpr const char* plots_folder = "plots";
 
 fs::path curve_file(const Curve& curve) { return fs::path(curves_folder) / (curve.name + ".csv"); }
@@ -64,7 +64,7 @@ void write_outputs(const Run& run, const Table& table, FolderUpdate& update) {
   const std::vector<Answer> answers = explain(table);
   update.write(answers_file_name,
                "# Answers for the " + markdown_text(gpu_text(run.device)) + "\n\n" + render(answers, Format::markdown));
-  update.write("report.html", report_page(run, table, answers));
+  update.write(report_file_name, report_page(run, table, answers));
   const Plotted plotted = write_plots(run, table, update, plots_folder);
   if (!plotted.advice.empty()) tell(plotted.advice);
 }

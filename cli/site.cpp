@@ -39,8 +39,8 @@ void drop_removed_gpus(const std::vector<std::string>& gpus, FolderUpdate& site)
   for (const fs::path& folder : fs::directory_iterator(site.folder())) {
     const std::string gpu = folder.filename();
     if (std::ranges::binary_search(gpus, gpu)) continue;
-    if (index.find("href=\"" + url_path(gpu) + "/report.html\"") == std::string::npos) continue;
-    for (const char* name : {"report.html", run_file_name, comparison_file_name}) site.remove(fs::path(gpu) / name);
+    if (index.find("href=\"" + url_path(gpu) + '/' + report_file_name + '"') == std::string::npos) continue;
+    for (const char* name : {report_file_name, run_file_name, comparison_file_name}) site.remove(fs::path(gpu) / name);
   }
 }
 
@@ -55,7 +55,7 @@ Table add_gpu(const fs::path& catalogue, const fs::path& gpu, FolderUpdate& site
   site.write(gpu / run_file_name, run_text);
   site.write(gpu / comparison_file_name,
              comparison_script(run, table) + (is_copy ? copied_run_mark(run_text) + "\n" : ""));
-  site.write(gpu / "report.html", report_page(run, table, explain(table), "../index.html"));
+  site.write(gpu / report_file_name, report_page(run, table, explain(table), "../index.html"));
   return table;
 }
 

@@ -1,33 +1,16 @@
 #pragma once
 
-// Figures and names as plain text for people, worded alike in tables, answers, plots and pages.
+// Figures as plain text for people, worded alike in tables, answers, plots and pages.
 
-#include <array>
 #include <set>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "cacheprobe/table.hpp"
+#include "wording/names.hpp"
 
 namespace cacheprobe {
-
-// What files and people call each enumerator, in the order of its declaration.
-constexpr auto names_of(Unit /*kind*/) {
-  return std::to_array<std::string_view>(
-      {"bytes", "cycles", "GB/s", "lookups/ns", "count", "share", "MHz", "mask", "ops/ns"});
-}
-constexpr auto names_of(Status /*kind*/) {
-  return std::to_array<std::string_view>({"measured", "at_least", "reported", "unresolved", "unsupported"});
-}
-constexpr auto names_of(Ending /*kind*/) {
-  return std::to_array<std::string_view>({"done", "unsupported", "skipped", "disturbed", "failed"});
-}
-
-// As in JSON: "bytes", "GB/s", "at_least".
-std::string_view name_of(Unit unit);
-std::string_view name_of(Status status);
-std::string_view name_of(Ending ending);
 
 // For people: "241 KiB", "33.1 cycles", "97%".
 std::string quantity_text(double value, Unit unit);

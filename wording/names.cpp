@@ -1,4 +1,4 @@
-#include "wording/figures.hpp"
+#include "wording/names.hpp"
 
 namespace cacheprobe {
 

@@ -33,8 +33,9 @@ Advice advise(const Benchmark& benchmark);
 
 // Goes with every verdict.
 inline constexpr std::string_view lookups_alone_note =
-    "These times cover only the lookups and any streaming data, so your kernel will usually gain less, and the "
-    "compiler may react to the placement. To time the kernel itself, use `cacheprobe try FILE.cu`.";
+    "These times cover only the lookups and any streaming data, so your kernel will usually gain less. A placement "
+    "can also change how your kernel compiles, such as its registers or spills. To time the kernel itself, use "
+    "`cacheprobe try FILE.cu`.";
 
 // "plain", "cs loads", "cs loads, cs stores, 18.75 MiB set aside".
 std::string variant_text(const Variant& variant);

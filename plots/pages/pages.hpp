@@ -11,6 +11,8 @@
 
 namespace cacheprobe {
 
+inline constexpr const char* report_file_name = "report.html";
+
 // The whole of report.html. It needs no other file, no network and no gnuplot.
 // `index` is the relative address of the site's index, for a report that is part of a site.
 std::string report_page(const Run& run, const Table& table, std::span<const Answer> answers,

@@ -29,6 +29,12 @@ TEST(Declarations, TheDriversSettingsAreNotJudgedAndItsOtherFiguresAre) {
   EXPECT_EQ(nominal::figures.size(), 16);
 }
 
+TEST(Declarations, ASmallerSetAsideIsNoFault) {
+  const Table table = analyse(load_run("data/nvidia-h100-80gb-hbm3/run.json"));
+  for (const char* name : {"persisting.step", "set_aside.4MiB.granted", "set_aside.largest.granted"})
+    EXPECT_EQ(worse_way(table.figures.at(name)), Worse::neither) << name;
+}
+
 // A role is easy to forget, and then `compare --check` passes over the figure.
 TEST(Declarations, WhatIsNamedACapacityOrALatencyIsJudgedAsOne) {
   const Table table = analyse(load_run("data/nvidia-h100-80gb-hbm3/run.json"));

@@ -92,14 +92,14 @@ std::string number_cell(std::string_view label, const std::string& number) {
 std::string gpu_row(const std::string& folder, const std::string& label, const Table& table) {
   const Conditions& conditions = table.conditions;
   const bool warned = conditions.partial || !conditions.warnings.empty();
+  const std::string report = url_path(folder) + '/' + report_file_name;
   std::string html = plots::filled(
-      "site-gpu.html",
-      {{"folder", html_text(folder)},
-       {"address", url_path(folder)},
-       {"label", html_text(label)},
-       {"date", html_text(date_text(conditions))},
-       {"warnings",
-        warned ? fmt::format(R"( · <a href="{}/report.html#warnings">warnings</a>)", url_path(folder)) : ""}});
+      "site-gpu.html", {{"folder", html_text(folder)},
+                        {"address", url_path(folder)},
+                        {"report", report},
+                        {"label", html_text(label)},
+                        {"date", html_text(date_text(conditions))},
+                        {"warnings", warned ? fmt::format(R"( · <a href="{}#warnings">warnings</a>)", report) : ""}});
   html += number_cell("Compute", table.device.compute_capability()) +
           number_cell("SMs", std::to_string(table.device.sm_count())) +
           number_cell("SM clock, MHz", number_text(conditions.sm_clock_mhz));
