@@ -16,7 +16,7 @@
 #include "cli/numbers.hpp"
 #include "cli/output.hpp"
 #include "formats/advice/kernel_ranking.hpp"
-#include "formats/files/files.hpp"
+#include "formats/files/folder_update.hpp"
 
 namespace cacheprobe::cli {
 namespace {
@@ -107,7 +107,9 @@ int try_kernel(const KernelArguments& arguments, int device, const std::string& 
 }
 
 void save_headers(const std::filesystem::path& folder) {
-  for (const kernel::HeaderFile& header : kernel::placement_headers()) write_file(folder / header.path, header.text);
+  FolderUpdate update(folder);
+  for (const kernel::HeaderFile& header : kernel::placement_headers()) update.write(header.path, header.text);
+  update.commit();
   tell("Wrote " + (folder / "cacheprobe/placement.cuh").string() + " and its parts; compile with -I " +
        folder.string());
 }

@@ -14,7 +14,8 @@ constexpr std::string_view seal_words = "cacheprobe replaces this file only whil
 std::string sealed(const std::filesystem::path& file, std::string_view content) {
   const std::filesystem::path kind = file.extension();
   const bool is_markup = kind == ".html" || file.filename() == answers_file_name;
-  if (!is_markup && kind != script_extension && kind != ".js") return std::string(content);
+  const bool is_code = kind == ".js" || kind == ".cuh" || kind == ".hpp";
+  if (!is_markup && !is_code && kind != script_extension) return std::string(content);
   const std::string_view comment = is_markup ? "<!--" : kind == script_extension ? "#" : "//";
   const std::string seal = fmt::format("{} {}{:08x}{}\n", comment, seal_words,
                                        checksum(file.filename().string()) ^ checksum(content), is_markup ? " -->" : "");

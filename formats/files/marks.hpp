@@ -16,8 +16,8 @@ inline constexpr const char* curves_folder = "curves";
 // How a catalogue's README.md begins.
 inline constexpr std::string_view index_mark = "<!-- Written by `cacheprobe publish`";
 
-// The content as it is stored. A page, a script and answers.md get a second line, a comment with a checksum of
-// their name and text, so that a copy or an edit counts as the user's. Other files are stored as they are.
+// The content as it is stored. A page, a script, a header and answers.md get a second line, a comment with a checksum
+// of their name and text, so that a copy or an edit counts as the user's. Other files are stored as they are.
 std::string sealed(const std::filesystem::path& file, std::string_view content);
 std::string without_seal(std::string content);
 bool has_seal(std::string_view content);

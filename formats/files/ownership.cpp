@@ -16,7 +16,7 @@ namespace fs = std::filesystem;
 
 // How a file with no seal begins, something that it holds, and how it ends. These describe released files, which stay
 // on users' disks, so they never follow a writer: a new layout adds a row. The pages, scripts and answers here are
-// those of release 0.1.0, which sealed nothing.
+// those of release 0.1.0, which sealed nothing. Saved headers, too, once had no seal.
 struct Signature {
   std::string_view name{};  // or extension
   std::string_view start{};
@@ -46,6 +46,8 @@ constexpr std::array signatures{
     Signature{"report.html", page_start, " - cacheprobe</title>\n<style>\nhtml { color: #222;", page_end},
     Signature{"index.html", page_start, ">GPU caches, measured - cacheprobe</title>\n<style>\nhtml {", page_end},
     Signature{".gp", "# \"gnuplot ", ".png into the current folder.\nreset session\n", "\nunset output\n}\n"},
+    Signature{".cuh", "#pragma once\n", "cacheprobe"},
+    Signature{".hpp", "#pragma once\n", "cacheprobe"},
 };
 
 bool is_plain_file(const fs::path& file) { return fs::is_regular_file(fs::symlink_status(file)); }

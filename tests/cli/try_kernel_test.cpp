@@ -17,6 +17,18 @@ class TryAKernel : public SimulatedMachine {
   }
 };
 
+TEST_F(TryAKernel, SavingTheHeaderAgainReplacesAnOlderCopyButNotAnEdit) {
+  const std::string save = "cacheprobe try --save-header h";
+  const std::string part = "h/cacheprobe/placement/loads.cuh";
+  succeeds(save + "; " + save);
+  const std::string saved = read(part);
+  succeeds("sed -i '2d;$a// from before headers had a checksum' h/cacheprobe/*.cuh h/cacheprobe/placement/*; " + save);
+  EXPECT_EQ(read(part), saved);
+
+  fails("echo '// mine' >> " + part + "; " + save, 2, "loads.cuh");
+  EXPECT_EQ(read(part), saved + "// mine\n");
+}
+
 TEST_F(TryAKernel, ThePrintedLineShipsTheWinnerWithTheSavedHeader) {
   const Outcome outcome = with_compilers(R"(set -e
     cp "$fake/scripted.cu" 'a $(touch ran) "b".cu'
