@@ -59,8 +59,9 @@ std::string gain_beside_stream(Evidence& evidence) {
 std::string gain_after_stream(Evidence& evidence) {
   const Figure plain = evidence[beyond::latency_after_stream(outgrown, Placement::global)];
   const Figure annotated = evidence[beyond::latency_after_stream(outgrown, Placement::annotated)];
-  return fmt::format("Persistence acts on L2, not L1. After a stream has swept the L2, it {} the table's first read.",
-                     compare(annotated, plain) < 0 ? "shortens" : "does not shorten");
+  return fmt::format(
+      "Persistence acts on L2, not L1. After a stream has swept the L2, persistence {} the table's first read.",
+      compare(annotated, plain) < 0 ? "shortens" : "does not shorten");
 }
 
 AnswerTable beyond_constant_table(Evidence& evidence) {

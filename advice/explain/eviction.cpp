@@ -12,9 +12,9 @@ Survival after_short_stream(Evidence& evidence, Hint unhinted) {
 
 // What to do about a stream that evicts, as a clause.
 std::string remedy(const Survival& table, const char* verb) {
-  if (table.is_cured()) return fmt::format("{} it with {}", verb, table.best_hint);
-  if (table.best_hint == nullptr) return fmt::format("no hint helps when you {} it", verb);
-  return fmt::format("{} it with {}, though that keeps a hit rate of only {}", verb, table.best_hint,
+  if (table.is_cured()) return fmt::format("{} the stream with {}", verb, table.best_hint);
+  if (table.best_hint == nullptr) return fmt::format("no hint helps when you {} the stream", verb);
+  return fmt::format("{} the stream with {}, though that keeps a hit rate of only {}", verb, table.best_hint,
                      percent_text(table.hinted));
 }
 
@@ -54,7 +54,7 @@ std::string long_read(Evidence& evidence) {
 std::string long_write(Evidence& evidence) {
   const Survival table = survival(evidence, Hint::store, {streams::l2_kept});
   if (table.needs_no_hint()) return "Stores do not evict from L2, even in a stream of several times its size.";
-  return fmt::format("Stores evict a hot table from L2 when the output is several times the L2's size: {}.",
+  return fmt::format("Stores evict a hot table from L2 when a stream of output is several times the L2's size: {}.",
                      remedy(table, "write"));
 }
 

@@ -30,16 +30,19 @@ bool costs_when_empty(Evidence& evidence) {
 std::string set_aside_advice(Evidence& evidence) {
   static_cast<void>(evidence[experiments::nominal::max_set_aside]);  // gives the reason if this GPU has none
   if (costs_when_empty(evidence)) {
-    return "Ask for no larger a set-aside than your persisting data needs: it takes L2 from other data even while it "
+    return "Ask for no larger a set-aside than your persisting data needs: a set-aside takes L2 from other data even "
+           "while it "
            "is empty.";
   }
   const Figure initial = evidence[experiments::nominal::default_set_aside];
   if (initial.value <= 0) {
-    return "Ask for a set-aside as large as your persisting data: it takes no L2 from other data until persisting "
+    return "Ask for a set-aside as large as your persisting data: a set-aside takes no L2 from other data until "
+           "persisting "
            "lines fill it.";
   }
   return fmt::format(
-      "Leave the set-aside at its default of {} unless your persisting data is larger: it takes no L2 from other data "
+      "Leave the set-aside at its default of {} unless your persisting data is larger: a set-aside takes no L2 from "
+      "other data "
       "until persisting lines fill it.",
       with_unit(initial));
 }

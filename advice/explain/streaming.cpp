@@ -25,10 +25,11 @@ std::string streaming_advice(Evidence& evidence) {
       "Mark data that you read once as streaming, to keep other data in L2",
       "Mark data that you read once as streaming, but expect it to protect only part of the other data in L2",
       "Do not rely on the streaming property to keep other data in L2"};
-  return fmt::format("{}: after a long stream, a hot table's hit rate is {} with it and {} without.",
-                     verdicts.at(static_cast<std::size_t>(protection_by_streaming(evidence, streams::l2_kept))),
-                     with_unit(evidence[streams::l2_kept(Hint::annotated_streaming)]),
-                     with_unit(evidence[streams::l2_kept(Hint::plain)]));
+  return fmt::format(
+      "{}: after a long stream, a hot table's hit rate is {} if the stream is marked as streaming, and {} if not.",
+      verdicts.at(static_cast<std::size_t>(protection_by_streaming(evidence, streams::l2_kept))),
+      with_unit(evidence[streams::l2_kept(Hint::annotated_streaming)]),
+      with_unit(evidence[streams::l2_kept(Hint::plain)]));
 }
 
 std::string streamed_reread(Evidence& evidence) {

@@ -43,7 +43,6 @@ Bytes shared_needed_per_sm(const Device& device, SharedMemoryUse use) {
 
 }  // namespace
 
-// The first is the Programming Guide's, and the second that of the toolkit's occupancy calculator.
 // As in the toolkit's cuda_occupancy.h.
 std::uint32_t most_blocks_per_sm(const Device& device) {
   const std::string capability = device.compute_capability();
@@ -51,6 +50,7 @@ std::uint32_t most_blocks_per_sm(const Device& device) {
   return capability == "7.5" || (device.compute_major == ampere_major && device.compute_minor > 0) ? 16 : 32;
 }
 
+// The first is the Programming Guide's, and the second that of the toolkit's occupancy calculator.
 Bytes reserved_shared_per_block(const Device& device) { return device.compute_major >= ampere_major ? 1_KiB : 0_B; }
 Bytes shared_allocation_unit(const Device& device) { return device.compute_major >= ampere_major ? 128_B : 256_B; }
 

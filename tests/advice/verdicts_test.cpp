@@ -64,7 +64,9 @@ TEST(Verdicts, OnOutgrowingConstantMemory) {
        {{{"beyond_constant.two_banks.persisting.lookups_beside_stream", 6000}},
         "gains no throughput",
         "an access-policy window is then 2 times as fast"},
-       {{{"beyond_constant.two_banks.annotated_ptr.latency_after_stream", 700}}, "it shortens", "does not shorten"}});
+       {{{"beyond_constant.two_banks.annotated_ptr.latency_after_stream", 700}},
+        "persistence shortens",
+        "does not shorten"}});
 }
 
 TEST(Verdicts, OnTheFirstRead) {
@@ -120,16 +122,19 @@ TEST(Verdicts, OnOneUniformRead) {
 
 TEST(Verdicts, OnEviction) {
   expect_flips(
-      8, {{{{"streaming.default.l1_kept", 0.1}}, "Use plain loads and stores", "your tables, read it with __ldcs."},
-          {{{"streaming.store.l1_kept", 0.1}}, "Use plain loads and stores", "your tables, write it with __stcs."},
-          {{{"streaming.store.l1_kept", 0}, {"streaming.store_cs.l1_kept", 0}},
-           "Use plain loads and stores",
-           "Copy your tables to shared memory"},
-          {{{"streaming.cs.l1_kept_twice", 0}}, "L1: read it with __ldcs", "L1: read it with __ldcg"},
-          {{{"streaming.default.l1_kept_twice", 1}}, "evicts a hot table from L1", "leaves a hot table in L1"},
-          {{{"streaming.default.l2_kept", 0.95}}, "L2: read it with __ldcs", "leaves a hot table in L2"},
-          {{{"streaming.store.l2_kept", 1}}, "Stores evict", "Stores do not evict"},
-          {{{"streaming.store_cs.l2_kept", 0}}, "__stcs, though that keeps a hit rate of only 50%", "no hint helps"}});
+      8,
+      {{{{"streaming.default.l1_kept", 0.1}},
+        "Use plain loads and stores",
+        "your tables, read the stream with __ldcs."},
+       {{{"streaming.store.l1_kept", 0.1}}, "Use plain loads and stores", "your tables, write the stream with __stcs."},
+       {{{"streaming.store.l1_kept", 0}, {"streaming.store_cs.l1_kept", 0}},
+        "Use plain loads and stores",
+        "Copy your tables to shared memory"},
+       {{{"streaming.cs.l1_kept_twice", 0}}, "L1: read the stream with __ldcs", "L1: read the stream with __ldcg"},
+       {{{"streaming.default.l1_kept_twice", 1}}, "evicts a hot table from L1", "leaves a hot table in L1"},
+       {{{"streaming.default.l2_kept", 0.95}}, "L2: read the stream with __ldcs", "leaves a hot table in L2"},
+       {{{"streaming.store.l2_kept", 1}}, "Stores evict", "Stores do not evict"},
+       {{{"streaming.store_cs.l2_kept", 0}}, "__stcs, though that keeps a hit rate of only 50%", "no hint helps"}});
 }
 
 TEST(Verdicts, OnL1BesideSharedMemory) {
