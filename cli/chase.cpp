@@ -103,7 +103,13 @@ int chase(const ChaseArguments& arguments) {
   const auto gpu = open_gpu(arguments.device, lies_in_global_memory(parameters.path) ? parameters.largest : 0_B);
   custom_chase::check(parameters, *gpu);
   require_writable(arguments.out.empty() ? default_results : arguments.out);
-  if (!arguments.out.empty()) require_replaceable(arguments.out, chase_curve_file());
+  if (!arguments.out.empty()) {
+    require_replaceable(arguments.out, chase_curve_file());
+    std::filesystem::path plot = chase_curve_file().filename();
+    require_replaceable(arguments.out, plot.replace_extension(script_extension));
+    for (const ImageKind& kind : image_kinds)
+      require_replaceable(arguments.out, plot.replace_extension(kind.extension));
+  }
 
   catch_interrupts();
   const Run run = custom_chase::run(*gpu, parameters, {.seed = std::random_device{}(), .stop_requested = interrupted});

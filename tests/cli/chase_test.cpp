@@ -17,6 +17,15 @@ TEST_F(ChaseCommand, GivesACurveThatFitReadsToTheSameLevels) {
   EXPECT_THAT(outcome.out, AllOf(HasSubstr("chase.gp\n"), HasSubstr("\n4\n"))) << "L1, L2 and DRAM";
 }
 
+TEST_F(ChaseCommand, AUsersFileInThePlotsPlaceStopsItBeforeItWritesTheCurve) {
+  for (const std::string name : {"chase.gp", "chase.svg", "chase.png"}) {
+    const Outcome outcome = with_cards("sound", "rm -rf o; mkdir o; echo mine > o/" + name +
+                                                    "; cacheprobe chase --path l1 --footprint 1KiB:4KiB --out o");
+    EXPECT_EQ(outcome.status, 2) << outcome.err;
+    EXPECT_THAT(entries("o"), testing::ElementsAre(name));
+  }
+}
+
 TEST_F(ChaseCommand, ALargerCarveOutMovesTheEdge) {
   const auto edge = [&](const std::string& flags) {
     return std::stod(with_cards("sound", "cacheprobe chase --path l1 --footprint 512B:24KiB --format csv " + flags +
