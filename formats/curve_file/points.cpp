@@ -80,7 +80,8 @@ std::size_t series_of(const Row& row, const Columns& columns, Mark mark, std::ve
 std::vector<Record> read_records(const Sheet& sheet, const Columns& columns, const CurveHints& hints,
                                  ImportedCurve& to) {
   const std::pair<Mark, Mark> marks = settle_marks(sheet, columns, hints);
-  const bool counted = names_a_count(sheet.headings[columns.size]);  // then "2K" is 2,048 of them
+  // Where elements are counted, "2K" is 2,048 of them. A --size-unit such as 4B is the size of one.
+  const bool counted = names_a_count(sheet.headings[columns.size]) || hints.size_unit.find_first_of("123456789") == 0;
   auto unit = latency_unit_in(columns.from_mt4g ? "cycles" : sheet.headings[columns.latency]).value_or(LatencyUnit{});
   std::set<std::string_view> preamble;
   for (const Row& row : sheet.preamble) preamble.insert(row.line.text);

@@ -72,6 +72,7 @@ const std::vector<Form> forms{
     {"PrefixApart", "Size (K bytes),ns\n0.5,33.5\n2,34\n1024,1250.25\n"},
     {"PrefixApartInASecondRow", "Size,Latency\nkilo-bytes,ns\n0.5,33.5\n2,34\n1024,1250.25\n"},
     {"AnotherSizeInTheHeading", "size at 4 MB pages (KiB),ns\n0.5,33.5\n2,34\n1024,1250.25\n"},
+    {"FloatsByTheFlagAlone", "size,ns\n128,33.5\n512,34\n256K,1250.25\n", {.size_unit = "4B"}},
     {"Floats", "size (floats),ns\n128,33.5\n512,34\n256K,1250.25\n", {.size_unit = "4B"}},
     {"FloatsWithUnitsInCells", "float array size,ns\n512 B,33.5\n2 KiB,34\n1 MiB,1250.25\n"},
     {"BytesBesideCounts",
