@@ -37,7 +37,9 @@ def probe(
 ) -> Run:
     """Measures a GPU, and saves the run in `out`, or in a new folder under results/."""
     options = flags(only=only, thorough=thorough, serial=serial, shuffle=shuffle, seed=seed, out=out)
-    outcome = execute("probe", *flags(device=int(device)), *options)
+    if str(device) == "all":
+        raise InputError("probe() measures one GPU: give its number as `device`, and call it once for each GPU")
+    outcome = execute("probe", *flags(device=device), *options)
     saved = re.findall(r"^Results are in (.*)$", outcome.stderr, re.MULTILINE)
     if outcome.status == 1 and saved:
         raise IncompleteRunError(outcome.message, Run(out or saved[0]))

@@ -109,6 +109,9 @@ def test_get_passes_a_caution_on():
 def test_errors_carry_the_programs_message(monkeypatch):
     with pytest.raises(cacheprobe.InputError, match=r"^there is no figure .* did you mean 'l1\.capacity'"):
         cacheprobe.get("l1.capcity", run="h100")
+    for device in ("all", "two"):
+        with pytest.raises(cacheprobe.InputError, match="number"):
+            cacheprobe.probe(device)
     with pytest.raises(cacheprobe.InputError, match="did you mean '--distinct'"):
         cacheprobe.try_table("1KiB", distnct=4)
     monkeypatch.setenv("SIMULATED_GPUS", "taken")
