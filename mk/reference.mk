@@ -7,7 +7,8 @@ $(BUILD)/figures.md: $(CACHEPROBE) mk/reference.mk
 	  '# Every figure and curve' '' \
 	  'The first table lists the figures. Those with no experiment are reported by the driver or documented by NVIDIA,' \
 	  'and not measured. The second table gives the values of each `<placeholder>` in their names, and the third the' \
-	  'curves behind them. A share runs from 0 to 1. `cacheprobe list --figures` prints the same.' '' \
+	  'curves behind them. A share runs from 0 to 1. `cacheprobe list --figures` prints the same.' \
+	  'Not every combination of values is a figure: `cacheprobe table RUN --all` lists those that a run has.' '' \
 	  'How each is measured: [sizes and latencies](methods.md), [structure](structure.md), [data paths](data-paths.md) and' '[placement](experiments.md).' ''; \
 	  $< list --figures --format markdown; } > $@
 

@@ -30,7 +30,8 @@ std::string large_table_advice(Evidence& evidence) {
   }
   return fmt::format(
       "Do not put a {} table in constant memory if it is read at random. Even with one address per warp, plain loads "
-      "from global memory are {} if the compiler knows that the index is uniform, and {} if it does not.",
+      "from global memory are faster. They are {} as constant reads whose index the compiler knows to be uniform, and "
+      "{} as other constant reads.",
       size, speed(plain, uniform), speed(plain, indexed));
 }
 

@@ -88,7 +88,7 @@ std::string hit_ratio(Evidence& evidence) {
 
 AnswerTable set_aside_table(Evidence& evidence) {
   AnswerTable table{
-      "\"Protected\" is the persisting data that survives a stream. \"L2 left\" is the room for other data that all "
+      "\"Protected\" is the persisting data that survives a stream. \"L2 left\" is the room for other data that many "
       "SMs read, and \"GB/s\" is the rate of rereading other data. \"L2 left\" and \"GB/s\" are measured with the "
       "set-aside full, except in the first row, where no data persists",
       {"Request", "Granted", "Protected", "L2 left", "GB/s"}};

@@ -29,8 +29,9 @@ inline constexpr FigureFamily<Route> kept{
     {"persisting.<route>.kept", Unit::share, "The L2 hit rate after a stream, of a table made persisting that way"}};
 inline constexpr FigureFamily<Route> kept_without_set_aside{
     {"persisting.<route>.kept_without_set_aside", Unit::share, "The same with a set-aside of 0"}};
-inline constexpr FigureKey kept_without_hint{"persisting.no_hint.kept", Unit::share,
-                                             "The same for a table that was not made persisting: the control"};
+inline constexpr FigureKey kept_without_hint{
+    "persisting.no_hint.kept", Unit::share,
+    "The control: the L2 hit rate after a stream, for a table with no hint, at the largest set-aside"};
 inline constexpr FigureKey kept_at_full_ratio{
     "persisting.oversized.kept_at_full_ratio", Unit::share,
     "The hit rate after a stream, in a window of twice the set-aside with a hitRatio of 1"};

@@ -41,7 +41,7 @@ TEST(Verdicts, OnTheSizeOfTheConstantCache) {
   expect_flips(
       1, {{{{"lookups.32KiB.constant.distinct_1", 6000}}, "Do not put a 32 KiB table", "can stay in constant memory"},
           {{{"lookups.32KiB.constant_uniform.distinct_1", 6000}},
-           "4 times as fast if the compiler knows",
+           "4 times as fast as constant reads whose index",
            "only if the compiler can tell"},
           {{{"constant_l15.capacity", 32768}},
            "All 64 KiB can be cached",
