@@ -28,9 +28,9 @@ std::string outgrown_advice(Evidence& evidence) {
 std::string plain_against_constant(Evidence& evidence) {
   const auto plain_speed = [&](const InOrder& rates) { return speed(evidence[rates.plain], evidence[rates.constant]); };
   return fmt::format(
-      "How plain loads compare with constant memory depends on the index. In a {} table whose index is not known to "
-      "be uniform, they are {}. In a {} table with a uniform index, they are {} at random addresses. If that table "
-      "is read in order, they are {} on short runs of words{}.",
+      "How plain loads compare with constant memory depends on the index. In a {} table whose index is not known to be "
+      "uniform, plain loads are {}. In a {} table with a uniform index, they are {} at random addresses. If that table "
+      "is read in order, they are {} in short runs of consecutive words{}.",
       size_text(size_of(full_bank, evidence.device())),
       speed(evidence[beyond::lookups(full_bank, Placement::global)],
             evidence[beyond::lookups(full_bank, Placement::constant)]),
@@ -48,8 +48,9 @@ std::string gain_beside_stream(Evidence& evidence) {
   const bool by_window = window.value > annotated.value;
   const Figure& best = by_window ? window : annotated;
   if (compare(best, plain) <= 0) {
-    return fmt::format("Persisting gains no throughput on the {} table, even while the kernel streams other data.",
-                       size_text(size_of(outgrown, evidence.device())));
+    return fmt::format(
+        "Marking the {} table as persisting gains no throughput, even while the kernel streams other data.",
+        size_text(size_of(outgrown, evidence.device())));
   }
   return fmt::format("If the kernel also streams other data, make the table persist: {} is then {}.",
                      by_window ? "an access-policy window" : "annotated_ptr",
@@ -60,14 +61,16 @@ std::string gain_after_stream(Evidence& evidence) {
   const Figure plain = evidence[beyond::latency_after_stream(outgrown, Placement::global)];
   const Figure annotated = evidence[beyond::latency_after_stream(outgrown, Placement::annotated)];
   return fmt::format(
-      "Persistence acts on L2, not L1. After a stream has swept the L2, persistence {} the table's first read.",
+      "Persistence acts on L2, not L1. After other data has streamed through all of L2, persistence {} the table's "
+      "first read.",
       compare(annotated, plain) < 0 ? "shortens" : "does not shorten");
 }
 
 AnswerTable beyond_constant_table(Evidence& evidence) {
   AnswerTable table{
-      "One address per warp. \"Alone\" and \"Beside stream\" are the whole GPU's lookups/ns. \"First read\" is the "
-      "cycles that a first read takes after a stream",
+      "In every row, a warp reads one address at a time. \"Alone\" and \"Beside stream\" are the whole GPU's "
+      "lookups/ns, without and with other data streaming. \"First read\" is the cycles that a first read takes after a "
+      "stream",
       {"Table", "Alone", "Beside stream", "First read"}};
   const auto add = [&](beyond::Size size, Placement placement, const char* what) {
     table.rows.push_back({size_text(size_of(size, evidence.device())) + what,
@@ -98,7 +101,9 @@ AnswerTable beyond_constant_table(Evidence& evidence) {
 
 const Question beyond_constant_question{
     .number = 2,
-    .text = "I have outgrown 64 KiB. Is global memory through cuda::annotated_ptr<T, persisting> as fast as constant?",
+    .text =
+        "My table has outgrown the 64 KiB of constant memory. Is global memory through cuda::annotated_ptr<T, "
+        "persisting> as fast as constant?",
     .advice = {"whether to use annotated_ptr", outgrown_advice},
     .reasons = {{"what persisting gains beside a stream", gain_beside_stream},
                 {"what it gains after one", gain_after_stream},

@@ -36,8 +36,8 @@ std::string carveout_advice(Evidence& evidence) {
                          l1_room(most), size_text(carveouts[i]));
     }
     return fmt::format(
-        "Keep your tables within the L1 that shared memory leaves: from {} at the smallest carve-out down to {} at a "
-        "carve-out of {}.",
+        "Keep your tables within the part of L1 that is not carved out as shared memory: from {} at the smallest "
+        "carve-out down to {} at a carve-out of {}.",
         l1_room(most), l1_room(*least), size_text(carveouts[i]));
   }
   throw Unknown{"L1 was measured at only one carve-out"};
@@ -53,9 +53,11 @@ std::string choice_of_carveout(Evidence& evidence) {
   const std::size_t example = std::min(device.carveouts.size() / 2, device.carveouts.size() - 2);
   const Bytes granted = device.carveouts[example + 1];
   const auto left = evidence.find(l1_capacity(granted));
-  return fmt::format("{}, plus {} per block that the driver reserves. So a block that uses {} gets the {} carve-out{}.",
-                     rule, size_text(reserved), size_text(device.carveouts[example]), size_text(granted),
-                     left ? ", which leaves " + l1_room(*left) + " of L1" : "");
+  return fmt::format(
+      "{}, plus {} per block that the driver reserves. So one resident block that uses {} of shared memory needs the "
+      "{} carve-out{}.",
+      rule, size_text(reserved), size_text(device.carveouts[example]), size_text(granted),
+      left ? ", which leaves " + l1_room(*left) + " of L1" : "");
 }
 
 std::string resizing(Evidence& evidence) {
@@ -63,7 +65,7 @@ std::string resizing(Evidence& evidence) {
   if (!evidence.device().carveouts.empty())
     settings.emplace_back("ask for a carve-out with cudaFuncAttributePreferredSharedMemoryCarveout");
   if (const auto most = evidence.find(experiments::nominal::max_set_aside)) {
-    settings.push_back("set aside up to " + with_unit(*most) + " of L2 for persisting data");
+    settings.push_back("reserve up to " + with_unit(*most) + " of L2 as a set-aside for persisting data");
   }
   if (settings.empty()) return "No cache of this GPU can be resized.";
   return fmt::format("You can {}; no other cache can be resized.", list_text(settings, "and"));

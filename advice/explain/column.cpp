@@ -23,8 +23,8 @@ std::string column_advice(Evidence& evidence) {
   const auto beats = [&](const Figure& rate) { return compare(rate, texture) > 0 && compare(rate, constant) > 0; };
   if (padded && beats(*padded) && compare(*padded, plain) > 0) {
     return fmt::format(
-        "Copy the matrix to shared memory and pad each row by one element, if it fits and is reused: down a column, "
-        "that is {}.",
+        "If the matrix fits in shared memory and is reused, copy it there and pad each row by one element: down a "
+        "column, that is {}.",
         against_both(*padded));
   }
   if (compare(plain, texture) >= 0 && compare(plain, constant) >= 0) {
@@ -68,7 +68,7 @@ std::string crossover(Evidence& evidence) {
   }
   if (from == 0) return "The 2D texture does not overtake plain loads.";
   if (from == 1) return "The 2D texture beats plain loads even at one address per warp.";
-  return fmt::format("The 2D texture beats plain loads only from {} distinct addresses per warp.", from);
+  return fmt::format("The 2D texture beats plain loads only when a warp reads {} or more distinct addresses.", from);
 }
 
 AnswerTable column_table(Evidence& evidence) {

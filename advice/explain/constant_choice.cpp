@@ -79,10 +79,10 @@ std::string why_constant_wins(Evidence& evidence) {
     speeds.push_back(speed(shared, constant) + " at " + size_text(size));
     tied = tied || compare(shared, constant) == 0;
   }
-  return fmt::format("Such a constant needs no per-thread load{}. Shared memory is {}{}.",
-                     wins.back() == coefficients::largest_fixed ? " (larger tables were not timed this way)" : "",
-                     list_text(speeds),
-                     tied ? "; where they tie, constant memory is simpler, since no block has to copy the table" : "");
+  return fmt::format(
+      "Such a constant needs no per-thread load{}. Compared with constant memory, shared memory is {}{}.",
+      wins.back() == coefficients::largest_fixed ? " (larger tables were not timed this way)" : "", list_text(speeds),
+      tied ? "; where they tie, constant memory is simpler, since no block has to copy the table" : "");
 }
 
 std::string as_parameters(Evidence& evidence) {
@@ -104,9 +104,9 @@ std::string at_loop_counter(Evidence& evidence) {
                        : compare(constant, plain) > 0                              ? "constant memory"
                                                                                    : "plain loads";
   return fmt::format(
-      "If the index is a loop counter, uniform but unknown at compile time, use {} for {}: constant memory is then {} "
-      "and {}. The timed loop does only one FMA with each value. In your own kernel the gap can be much smaller, so "
-      "time it.",
+      "If the index is a loop counter, uniform but unknown at compile time, use {} for a table of {}: constant memory "
+      "is then {} and {}. The timed loop does only one FMA with each value. In your own kernel the gap can be much "
+      "smaller, so time that kernel.",
       choice, size_text(few_coefficients), speed_against(constant, plain, "plain loads"),
       speed_against(constant, shared, "shared memory"));
 }
@@ -122,8 +122,8 @@ std::string at_divergent_index(Evidence& evidence) {
         speed_against(constant, plain, "plain loads"), size);
   }
   return fmt::format(
-      "Avoid constant memory where the threads of a warp read different addresses: with {} of them, plain loads are "
-      "{}, even in a {} table.",
+      "Avoid constant memory where the threads of a warp read different addresses: with {} different addresses, plain "
+      "loads are {}, even in a {} table.",
       warp_lanes, speed(plain, constant), size);
 }
 

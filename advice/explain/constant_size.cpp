@@ -29,9 +29,9 @@ std::string large_table_advice(Evidence& evidence) {
         size, speed(plain, indexed));
   }
   return fmt::format(
-      "Do not put a {} table in constant memory if it is read at random. Even with one address per warp, plain loads "
-      "from global memory are faster. They are {} as constant reads whose index the compiler knows to be uniform, and "
-      "{} as other constant reads.",
+      "Do not put a {} table in constant memory if it is read at random. Plain loads from global memory are faster, "
+      "even when all threads of a warp read the same address. They are {} as constant reads whose index the compiler "
+      "knows to be uniform, and {} as other constant reads.",
       size, speed(plain, uniform), speed(plain, indexed));
 }
 
@@ -61,16 +61,17 @@ std::string read_in_order(Evidence& evidence) {
     return speed_against(evidence[rates.constant], evidence[rates.plain], "plain loads");
   };
   return fmt::format(
-      "If the {} table is read in order with a uniform index, time your own kernel. On short runs of {} words, "
-      "constant memory is {}. {} (see question {}).",
+      "If the {} table is read in order with a uniform index, time your own kernel. In short runs of {} consecutive "
+      "words, constant memory is {}. {} (see question {}).",
       size_text(large_table.table), loads_per_batch, against_plain(in_short_runs()),
-      in_one_loop().known(evidence) ? "In one loop over the whole table, it is " + against_plain(in_one_loop())
-                                    : "A loop over the whole table was not timed",
+      in_one_loop().known(evidence)
+          ? "In one loop over the whole table, constant memory is " + against_plain(in_one_loop())
+          : "A loop over the whole table was not timed",
       constant_choice_question.number);
 }
 
 AnswerTable constant_size_table(Evidence& evidence) {
-  AnswerTable table{"The two levels, and the whole GPU's rate at one random address per warp",
+  AnswerTable table{"The constant cache's two levels, and the whole GPU's lookup rate at one random address per warp",
                     {"What", "Measured"},
                     {{"First level: size", cell(evidence, constant::l1.capacity())},
                      {"First level: latency", cell(evidence, constant::l1.latency())},

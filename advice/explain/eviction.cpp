@@ -14,7 +14,7 @@ Survival after_short_stream(Evidence& evidence, Hint unhinted) {
 std::string remedy(const Survival& table, const char* verb) {
   if (table.is_cured()) return fmt::format("{} the stream with {}", verb, table.best_hint);
   if (table.best_hint == nullptr) return fmt::format("no hint helps when you {} the stream", verb);
-  return fmt::format("{} the stream with {}, though that keeps a hit rate of only {}", verb, table.best_hint,
+  return fmt::format("{} the stream with {}, though even then the table's hit rate is only {}", verb, table.best_hint,
                      percent_text(table.hinted));
 }
 
@@ -72,7 +72,7 @@ AnswerTable eviction_table(Evidence& evidence) {
     add(verb + short_stream, "L1", streams::l1_kept, unhinted);
     add(verb + short_stream, "L2", streams::l2_kept_short, unhinted);
     if (!is_store(unhinted)) add(verb + short_stream + ", each line twice", "L1", streams::l1_kept_twice, unhinted);
-    add(verb + "several times the L2", "L2", streams::l2_kept, unhinted);
+    add(verb + "much more than L2 holds", "L2", streams::l2_kept, unhinted);
   }
   return table;
 }
@@ -82,7 +82,7 @@ AnswerTable eviction_table(Evidence& evidence) {
 const Question eviction_question{.number = 8,
                                  .text =
                                      "I read 2 MiB once, write 2 MiB once, and look up two 32 KiB tables hundreds of "
-                                     "times. How do I stop the stream evicting them? Do stores evict?",
+                                     "times. How do I stop the stream evicting the tables? Do stores evict them too?",
                                  .advice = {"whether a short stream needs a hint", short_stream_advice},
                                  .reasons = {{"what one that is read twice evicts", read_twice},
                                              {"what a long one evicts", long_read},

@@ -24,14 +24,16 @@ std::string warming_advice(Evidence& evidence) {
                        copy_fills ? "even the first kernel after a copy" : "every kernel but the first");
   }
   if (copy_fills) return "Expect a warm constant cache only in the first kernel after a copy: later ones start cold.";
-  return "Do not try to warm the constant cache with a copy or an earlier kernel: every launch starts with it cold.";
+  return "Do not try to warm the constant cache with a copy or an earlier kernel: the cache is cold at the start of "
+         "every launch.";
 }
 
 std::string after_copy(Evidence& evidence) {
   const Source source = constant_source(evidence, first_touch::after_copy);
   if (source == Source::sm) return "cudaMemcpyToSymbol fills the constant cache.";
-  return fmt::format("cudaMemcpyToSymbol does not fill the constant cache, so the first read after it goes to {}.",
-                     miss_target(source));
+  return fmt::format(
+      "cudaMemcpyToSymbol does not fill the constant cache, so the first read after the copy goes to {}.",
+      miss_target(source));
 }
 
 std::string after_launch(Evidence& evidence) {
@@ -44,7 +46,7 @@ std::string after_window(Evidence& evidence) {
   const Figure first = evidence[first_touch::after_window(Path::l1)];
   if (source_of(evidence, first, evidence[first_touch::warm(Path::l1)]) == Source::dram) {
     return "Persisting data is not cached before its first use: setting an access-policy window fetches nothing, so "
-           "that read goes to DRAM.";
+           "the first read goes to DRAM.";
   }
   if (compare(first, evidence[first_touch::evicted(Path::l1)]) >= 0)
     throw Unknown{"the data was cached even without a window"};
@@ -64,11 +66,11 @@ AnswerTable first_touch_table(Evidence& evidence) {
   };
   add("First, after a copy from the host", first_touch::after_copy);
   add("First, after an earlier kernel read it", first_touch::after_launch);
-  add("First, evicted from L2", first_touch::evicted);
-  add("First, evicted, under a persisting window", first_touch::after_window);
+  add("First, after eviction from L2", first_touch::evicted);
+  add("First, after eviction, under a persisting window", first_touch::after_window);
   add("Second, in the same kernel", first_touch::warm);
   if (constant_size) {
-    table.rows.push_back({"Second, if the table is within " + with_unit(*constant_size),
+    table.rows.push_back({"Second, in a smaller table of up to " + with_unit(*constant_size),
                           bare_cell(evidence, experiments::constant::l1.latency()),
                           bare_cell(evidence, experiments::l1::cache.latency())});
   }
@@ -79,8 +81,8 @@ AnswerTable first_touch_table(Evidence& evidence) {
 
 const Question first_touch_question{.number = 3,
                                     .text =
-                                        "Does cudaMemcpyToSymbol fill the cache? Does it survive a launch? Is "
-                                        "persisting data cached before its first use?",
+                                        "Does cudaMemcpyToSymbol fill the constant cache? Do its contents survive from "
+                                        "one launch to the next? Is persisting data cached before its first use?",
                                     .advice = {"whether the constant cache can be warmed", warming_advice},
                                     .reasons = {{"what a copy fills", after_copy},
                                                 {"what survives a launch", after_launch},

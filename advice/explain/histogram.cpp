@@ -30,8 +30,8 @@ std::string choice(Evidence& evidence, const char* counts, const atomics::Kind& 
   if (wins.size() == atomics::histogram_sizes.size())
     return fmt::format("For {}, give each block its own histogram in shared memory: {}.", counts, at_usual_size);
   return fmt::format(
-      "For {}, it depends on the histogram's size: shared memory wins with {} counters, and not with the "
-      "other sizes in the table.",
+      "For {}, it depends on the histogram's size: shared memory wins with {} counters, and not with the other sizes "
+      "in the table.",
       counts, list_text(wins, "or"));
 }
 
@@ -45,8 +45,8 @@ std::string for_floats(Evidence& evidence) {
 
 std::string cost_of_merging(Evidence& evidence) {
   if (shared_wins(evidence, atomics::shared_int, atomics::global_int).empty()) return {};
-  return "Each block must then add its copy to the result, with one global atomic per counter, so this pays only if a "
-         "block makes many more adds than there are counters.";
+  return "Each block must then add its copy to the result, with one global atomic per counter, so per-block histograms "
+         "pay only if a block makes many more adds than there are counters.";
 }
 
 AnswerTable histogram_table(Evidence& evidence) {

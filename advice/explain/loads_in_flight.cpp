@@ -28,21 +28,22 @@ std::string in_flight_advice(Evidence& evidence) {
 
 std::string what_counts(Evidence& evidence) {
   static_cast<void>(evidence[dram_access::bytes_in_flight]);
-  return "That reaches " + percent_text(dram_access::saturated) +
-         " of DRAM's bandwidth. Bytes in flight are the resident threads, times the width of a load, "
-         "times the loads that each thread issues before it uses one.";
+  return "That many bytes in flight reach " + percent_text(dram_access::saturated) +
+         " of DRAM's bandwidth. Bytes in flight are the resident threads, times the width of a load, times the loads "
+         "that each thread issues before it uses any of their results.";
 }
 
 std::string cost_of_a_stride(Evidence& evidence) {
   constexpr Bytes stride = 32_B;
-  return fmt::format("The loads must also be coalesced: with {} between lanes, 4-byte loads deliver only {}.",
-                     size_text(stride), with_unit(evidence[dram_access::strided_bandwidth(stride)]));
+  return fmt::format(
+      "The loads must also be coalesced: if neighbouring lanes read addresses {} apart, 4-byte loads deliver only {}.",
+      size_text(stride), with_unit(evidence[dram_access::strided_bandwidth(stride)]));
 }
 
 AnswerTable in_flight_table(Evidence& evidence) {
   AnswerTable table{
-      "The fewest independent loads per thread that keep those bytes in flight. The figure was measured with 16-byte "
-      "loads, and narrower ones may need a few more",
+      "The fewest independent loads per thread that keep those bytes in flight. The number of bytes was measured with "
+      "16-byte loads. With narrower loads, a thread may need a few more than are shown",
       {"Threads per SM", "4-byte loads", "8-byte loads", "16-byte loads"}};
   const std::optional<Figure> needed = evidence.find(dram_access::bytes_in_flight);
   if (!needed) return table;

@@ -47,10 +47,10 @@ std::string read_only_storage(Evidence& evidence) {
 }
 
 std::string read_only_background(Evidence& /*evidence*/) {
-  return "__ldg has its reputation from GPUs before Volta, where plain loads often skip L1 and __ldg does not. "
-         "const __restrict__ was not timed by itself. It lets the compiler use the same load as __ldg, but it also "
-         "rules out aliasing, so the compiler can reorder loads and keep values in registers. That can pay on any GPU, "
-         "so keep it wherever it is true.";
+  return "The reputation of __ldg for speed comes from GPUs older than Volta, where plain loads often skip L1 and "
+         "__ldg does not. const __restrict__ was not timed by itself. It lets the compiler use the same load as __ldg, "
+         "but it also rules out aliasing, so the compiler can reorder loads and keep values in registers. That can pay "
+         "on any GPU, so keep const __restrict__ wherever the data really is read-only and unaliased.";
 }
 
 AnswerTable read_only_table(Evidence& evidence) {
@@ -61,7 +61,7 @@ AnswerTable read_only_table(Evidence& evidence) {
                           cell(evidence, lookups_at_reuse(reuse, Placement::global)),
                           cell(evidence, lookups_at_reuse(reuse, Placement::read_only))});
   }
-  table.rows.push_back({"A cache hit", cell(evidence, experiments::l1::cache.latency()),
+  table.rows.push_back({"Latency of a hit", cell(evidence, experiments::l1::cache.latency()),
                         cell(evidence, experiments::read_only::cache.latency())});
   return table;
 }

@@ -31,19 +31,16 @@ std::string set_aside_advice(Evidence& evidence) {
   static_cast<void>(evidence[experiments::nominal::max_set_aside]);  // gives the reason if this GPU has none
   if (costs_when_empty(evidence)) {
     return "Ask for no larger a set-aside than your persisting data needs: a set-aside takes L2 from other data even "
-           "while it "
-           "is empty.";
+           "while it is empty.";
   }
   const Figure initial = evidence[experiments::nominal::default_set_aside];
   if (initial.value <= 0) {
-    return "Ask for a set-aside as large as your persisting data: a set-aside takes no L2 from other data until "
-           "persisting "
-           "lines fill it.";
+    return "Ask for a set-aside as large as your persisting data: a set-aside takes no L2 from other data while it "
+           "holds no persisting lines.";
   }
   return fmt::format(
       "Leave the set-aside at its default of {} unless your persisting data is larger: a set-aside takes no L2 from "
-      "other data "
-      "until persisting lines fill it.",
+      "other data while it holds no persisting lines.",
       with_unit(initial));
 }
 
@@ -70,8 +67,10 @@ std::string cost_when_full(Evidence& evidence) {
   const Figure full = evidence[cost::read_bandwidth(Request::largest, cost::State::full)];
   const Figure none = evidence[cost::read_bandwidth(Request::none, cost::State::empty)];
   if (compare(full, none) >= 0) return "Even the largest set-aside, once full, does not slow down reads of other data.";
-  return fmt::format("Once the largest set-aside is full, rereading other data that used to fit in L2 is {}.",
-                     speed(full, none));
+  return fmt::format(
+      "Once the largest possible set-aside is full of persisting data, rereading other data that used to fit in L2 is "
+      "{}.",
+      speed(full, none));
 }
 
 std::string hit_ratio(Evidence& evidence) {
@@ -80,8 +79,8 @@ std::string hit_ratio(Evidence& evidence) {
   const Figure whole = evidence[experiments::persisting_routes::kept_at_full_ratio];
   const Figure half = evidence[experiments::persisting_routes::kept_at_half_ratio];
   return fmt::format(
-      "For a window twice the size of the set-aside, lowering hitRatio from 1 to 0.5 {}: the hit rate goes from {} to "
-      "{}.",
+      "For an access-policy window twice the size of the set-aside, lowering hitRatio from 1 to 0.5 {}: the hit rate "
+      "goes from {} to {}.",
       half.value > whole.value + worthwhile_share ? "helps" : "gains little or nothing", with_unit(whole),
       with_unit(half));
 }
@@ -90,7 +89,7 @@ AnswerTable set_aside_table(Evidence& evidence) {
   AnswerTable table{
       "\"Protected\" is the persisting data that survives a stream. \"L2 left\" is the room for other data that many "
       "SMs read, and \"GB/s\" is the rate of rereading other data. \"L2 left\" and \"GB/s\" are measured with the "
-      "set-aside full, except in the first row, where no data persists",
+      "set-aside full, except in the first row, where those two are measured with no persisting data",
       {"Request", "Granted", "Protected", "L2 left", "GB/s"}};
   for (const Request request : allowed_requests(evidence.device())) {
     const cost::State state = request == Request::none ? cost::State::empty : cost::State::full;

@@ -26,7 +26,8 @@ std::string streaming_advice(Evidence& evidence) {
       "Mark data that you read once as streaming, but expect it to protect only part of the other data in L2",
       "Do not rely on the streaming property to keep other data in L2"};
   return fmt::format(
-      "{}: after a long stream, a hot table's hit rate is {} if the stream is marked as streaming, and {} if not.",
+      "{}: after a long stream, a frequently read (hot) table's L2 hit rate is {} if the stream is marked as "
+      "streaming, and {} if not.",
       verdicts.at(static_cast<std::size_t>(protection_by_streaming(evidence, streams::l2_kept))),
       with_unit(evidence[streams::l2_kept(Hint::annotated_streaming)]),
       with_unit(evidence[streams::l2_kept(Hint::plain)]));
@@ -40,7 +41,7 @@ std::string streamed_reread(Evidence& evidence) {
   const bool leaves_first = protection_by_streaming(evidence, streams::l2_kept) == Protection::full;
   return fmt::format("Streaming data is still cached: a second read straight after the first hits in {}.{}",
                      source == Source::sm ? "L1" : "L2",
-                     leaves_first ? " But it is the first to be evicted from L2." : "");
+                     leaves_first ? " But streaming data is the first to be evicted from L2." : "");
 }
 
 std::string streaming_in_l1(Evidence& evidence) {
@@ -52,13 +53,13 @@ std::string streaming_in_l1(Evidence& evidence) {
   const Survival other = survival(evidence, Hint::plain, {streams::l1_kept_twice});
   return fmt::format("The streaming property {} a table in L1 from a stream that reads each line twice{}.",
                      protection == Protection::partial ? "only partly protects" : "does not protect",
-                     other.is_cured() ? std::string{"; for that, use "} + other.best_hint : "");
+                     other.is_cured() ? std::string{"; read such a stream with "} + other.best_hint : "");
 }
 
 AnswerTable streaming_table(Evidence& evidence) {
   AnswerTable table{
-      "The latency of a second read, and a hot table's hit rates after the stream. For the L1 hit rate, the stream "
-      "reads each line twice",
+      "The latency of a second read of the stream's own data, and a hot table's hit rates after the stream. For the L1 "
+      "hit rate, the stream reads each line twice",
       {"The stream's load", "Second read", "L2 hit rate", "L1 hit rate"}};
   const auto add = [&](const NamedHint& named) {
     table.rows.push_back({named.name, cell(evidence, streams::reread_latency(named.hint)),
@@ -74,7 +75,7 @@ AnswerTable streaming_table(Evidence& evidence) {
 
 const Question streaming_question{
     .number = 4,
-    .text = "What does streaming do: not cached, or cached briefly?",
+    .text = "Is data that is marked as streaming not cached at all, or cached briefly?",
     .advice = {"whether the streaming property is worth using", streaming_advice},
     .reasons = {{"whether streaming data is cached", streamed_reread}, {"what it protects in L1", streaming_in_l1}},
     .table = streaming_table};

@@ -30,7 +30,8 @@ std::string why_one_read(Evidence& evidence) {
       "When all threads of a warp read the same address, a plain load is also one access, broadcast to all {} threads, "
       "so constant memory saves no traffic. {}",
       warp_lanes,
-      cached ? "But its cache stays warm from one launch to the next." : "Its cache also starts each launch cold.");
+      cached ? "But its cache stays warm from one launch to the next."
+             : "The constant cache also starts each launch cold.");
 }
 
 std::string break_even(Evidence& evidence) {
@@ -39,7 +40,8 @@ std::string break_even(Evidence& evidence) {
     return "Rereading does not put constant memory ahead, since its hits are no quicker than L1's.";
   const bool only_small = compare(evidence[constant::l15.latency()], plain) >= 0;
   return fmt::format(
-      "With rereading, constant memory has the lower total latency after {} reads{} the constants in use fit in {}.",
+      "For a value that is reread, constant memory has a lower total latency than plain loads after {} reads{} the "
+      "constants in use fit in {}.",
       amount(evidence[first_touch::constant_beats_global]), only_small ? ", but only while" : " if",
       with_unit(evidence.or_bound(constant::l1.capacity())));
 }
@@ -48,9 +50,8 @@ std::string against_shared(Evidence& evidence) {
   const Figure indexed = evidence[broadcast(small_table, Placement::constant)];
   const Figure uniform = evidence[broadcast(small_table, Placement::constant_uniform)];
   return fmt::format(
-      "At one random address per warp in a {} table, constant memory at its best is {}. For coefficients read in "
-      "order, see "
-      "question {}.",
+      "At one random address per warp in a {} table, constant memory, with the faster kind of index, is {}. For "
+      "coefficients read in order, see question {}.",
       size_text(small_table.table),
       speed_against(uniform.value > indexed.value ? uniform : indexed,
                     evidence[broadcast(small_table, Placement::shared)], "shared memory"),
@@ -77,13 +78,14 @@ AnswerTable uniform_read_table(Evidence& evidence) {
 
 }  // namespace
 
-const Question uniform_read_question{
-    .number = 7,
-    .text = "A whole warp reads one row pointer, once. Why is constant memory no faster? Is it as fast as shared?",
-    .advice = {"which is faster for one read", single_read_advice},
-    .reasons = {{"why", why_one_read},
-                {"when constant memory breaks even", break_even},
-                {"how it compares with shared memory", against_shared}},
-    .table = uniform_read_table};
+const Question uniform_read_question{.number = 7,
+                                     .text =
+                                         "A whole warp reads one row pointer, once. Why is constant memory no faster "
+                                         "than a plain load? Is it as fast as shared memory?",
+                                     .advice = {"which is faster for one read", single_read_advice},
+                                     .reasons = {{"why", why_one_read},
+                                                 {"when constant memory breaks even", break_even},
+                                                 {"how it compares with shared memory", against_shared}},
+                                     .table = uniform_read_table};
 
 }  // namespace cacheprobe::advice

@@ -69,17 +69,19 @@ TEST(Explain, AnswersOnConstantMemoryAgreeAboutATableReadInOrder) {
   Table table = answered_table();
   table.figures["coefficients.uniform.32KiB.constant"] = Figure::reported(Unit::lookups_per_ns, 12000);
   table.figures["coefficients.uniform.32KiB.global"] = Figure::reported(Unit::lookups_per_ns, 6000);
-  EXPECT_THAT(answer_to(1, table).text, HasSubstr("runs of 16 words, constant memory is as fast as plain loads. In one "
-                                                  "loop over the whole table, it is 2 times as fast as plain loads"));
-  EXPECT_THAT(answer_to(2, table).text,
-              HasSubstr("as fast on short runs of words, and 2 times slower in a loop over the whole table"));
+  EXPECT_THAT(answer_to(1, table).text,
+              HasSubstr("runs of 16 consecutive words, constant memory is as fast as plain loads. In one "
+                        "loop over the whole table, constant memory is 2 times as fast as plain loads"));
+  EXPECT_THAT(
+      answer_to(2, table).text,
+      HasSubstr("as fast in short runs of consecutive words, and 2 times slower in a loop over the whole table"));
 }
 
 TEST(Explain, ShortRunsDoNotStandInForALoopThatWasNotTimed) {
   Table table = answered_table();
   table.figures.erase("coefficients.uniform.32KiB.constant");
   EXPECT_THAT(answer_to(1, table).text, HasSubstr("A loop over the whole table was not timed"));
-  EXPECT_THAT(answer_to(2, table).text, AllOf(HasSubstr("on short runs"), Not(HasSubstr("in a loop"))));
+  EXPECT_THAT(answer_to(2, table).text, AllOf(HasSubstr("in short runs"), Not(HasSubstr("in a loop"))));
 }
 
 TEST(Explain, AMissingFigureCostsOnlyItsStatementAndGivesItsReason) {
@@ -88,9 +90,10 @@ TEST(Explain, AMissingFigureCostsOnlyItsStatementAndGivesItsReason) {
       Figure::unsupported("needs compute capability 8.0");
   const Answer second = answer_to(2, table);
   EXPECT_FALSE(second.settled || second.headline);
-  EXPECT_THAT(second.text, AllOf(StartsWith("This run cannot say whether to use annotated_ptr"),
-                                 HasSubstr("unsupported (needs compute capability 8.0)"),
-                                 Not(HasSubstr("too large for constant")), HasSubstr("they are 30 times as fast")));
+  EXPECT_THAT(second.text,
+              AllOf(StartsWith("This run cannot say whether to use annotated_ptr"),
+                    HasSubstr("unsupported (needs compute capability 8.0)"), Not(HasSubstr("too large for constant")),
+                    HasSubstr("plain loads are 30 times as fast")));
   EXPECT_THAT(second.table.rows, Contains(ElementsAre("128 KiB, annotated_ptr", "-", "3,000", "380")));
 }
 
@@ -131,7 +134,8 @@ TEST(Explain, ABoundOrAWideIntervalIsNotGivenAsASize) {
 
 TEST(Explain, AllowsForTheSharedMemoryThatTheDriverReservesFromAmpereOn) {
   Table table = answered_table();
-  EXPECT_THAT(answer_to(9, table).text, HasSubstr("uses 32 KiB gets the 96 KiB carve-out, which leaves 24 KiB of L1"));
+  EXPECT_THAT(answer_to(9, table).text,
+              HasSubstr("uses 32 KiB of shared memory needs the 96 KiB carve-out, which leaves 24 KiB of L1"));
   EXPECT_THAT(answer_to(9, table).table.rows, Contains(ElementsAre("32 KiB", "up to 31 KiB", "88 KiB")));
   table.device.compute_major = 7;
   EXPECT_THAT(answer_to(9, table).text, Not(HasSubstr("reserves")));

@@ -52,28 +52,28 @@ TEST(Verdicts, OnTheSizeOfTheConstantCache) {
 }
 
 TEST(Verdicts, OnOutgrowingConstantMemory) {
-  expect_flips(
-      2,
-      {{{{"beyond_constant.two_banks.annotated_ptr.lookups", 9000}},
-        "Use plain global loads",
-        "use annotated_ptr, which is 1.5 times as fast"},
-       {{{"beyond_constant.two_banks.annotated_ptr.lookups", 6100}},
-        "annotated_ptr is 20% slower",
-        "annotated_ptr is no faster"},
-       {{{"beyond_constant.one_bank.constant.lookups", 12000}}, "they are 30 times as fast", "they are 2 times slower"},
-       {{{"beyond_constant.two_banks.persisting.lookups_beside_stream", 6000}},
-        "gains no throughput",
-        "an access-policy window is then 2 times as fast"},
-       {{{"beyond_constant.two_banks.annotated_ptr.latency_after_stream", 700}},
-        "persistence shortens",
-        "does not shorten"}});
+  expect_flips(2, {{{{"beyond_constant.two_banks.annotated_ptr.lookups", 9000}},
+                    "Use plain global loads",
+                    "use annotated_ptr, which is 1.5 times as fast"},
+                   {{{"beyond_constant.two_banks.annotated_ptr.lookups", 6100}},
+                    "annotated_ptr is 20% slower",
+                    "annotated_ptr is no faster"},
+                   {{{"beyond_constant.one_bank.constant.lookups", 12000}},
+                    "plain loads are 30 times as fast",
+                    "plain loads are 2 times slower"},
+                   {{{"beyond_constant.two_banks.persisting.lookups_beside_stream", 6000}},
+                    "gains no throughput",
+                    "an access-policy window is then 2 times as fast"},
+                   {{{"beyond_constant.two_banks.annotated_ptr.latency_after_stream", 700}},
+                    "persistence shortens",
+                    "does not shorten"}});
 }
 
 TEST(Verdicts, OnTheFirstRead) {
   expect_flips(
       3, {{{{"first_touch.constant.after_copy", 100}}, "Do not try to warm", "only in the first kernel after a copy"},
           {{{"first_touch.constant.after_copy", 100}}, "does not fill", "cudaMemcpyToSymbol fills"},
-          {{{"first_touch.constant.after_copy", 690}}, "after it goes to L2", "after it goes to DRAM"},
+          {{{"first_touch.constant.after_copy", 690}}, "after the copy goes to L2", "after the copy goes to DRAM"},
           {{{"first_touch.constant.after_launch", 100}}, "Do not try to warm", "every kernel but the first finds them"},
           {{{"first_touch.constant.after_launch", 100}}, "the next kernel gets it from L2", "stays cached"},
           {{{"first_touch.global.after_window", 380}}, "is not cached before", "is cached before"}});
@@ -86,7 +86,7 @@ TEST(Verdicts, OnStreaming) {
                    {{{"streaming.streaming.reread_latency", 700}}, "is still cached", "is not cached"},
                    {{{"streaming.streaming.reread_latency", 250}}, "hits in L1", "hits in L2"},
                    {{{"streaming.streaming.l1_kept_twice", 0.5}}, "does not protect", "only partly protects"},
-                   {{{"streaming.streaming.l1_kept_twice", 1}}, "for that, use __ldcs", "also protects"},
+                   {{{"streaming.streaming.l1_kept_twice", 1}}, "read such a stream with __ldcs", "also protects"},
                    {{{"streaming.default.l1_kept_twice", 1}}, "does not protect", "needs no such protection"}});
 }
 
@@ -134,7 +134,9 @@ TEST(Verdicts, OnEviction) {
        {{{"streaming.default.l1_kept_twice", 1}}, "evicts a hot table from L1", "leaves a hot table in L1"},
        {{{"streaming.default.l2_kept", 0.95}}, "L2: read the stream with __ldcs", "leaves a hot table in L2"},
        {{{"streaming.store.l2_kept", 1}}, "Stores evict", "Stores do not evict"},
-       {{{"streaming.store_cs.l2_kept", 0}}, "__stcs, though that keeps a hit rate of only 50%", "no hint helps"}});
+       {{{"streaming.store_cs.l2_kept", 0}},
+        "__stcs, though even then the table's hit rate is only 50%",
+        "no hint helps"}});
 }
 
 TEST(Verdicts, OnL1BesideSharedMemory) {
@@ -151,14 +153,16 @@ TEST(Verdicts, OnReadingDownAColumn) {
            {{{"lookups.column.constant.distinct_32", 1600}}, "one after another", "Constant memory keeps its rate"},
            {{{"lookups.column.texture_2d.distinct_32", 800}}, "texture keeps its rate", "texture slows down"},
            {{{"lookups.column.shared.distinct_32", 6400}}, "32-way bank conflict", "even without padding"},
-           {{{"lookups.column.global.distinct_32", 4000}}, "only from 8 distinct", "does not overtake plain loads"}});
+           {{{"lookups.column.global.distinct_32", 4000}},
+            "only when a warp reads 8 or more distinct",
+            "does not overtake plain loads"}});
 }
 
 TEST(Verdicts, OnWhenToUseConstantMemory) {
   expect_flips(
       11, {{{{"coefficients.fixed.4KiB.constant", 15000}}, "Use constant memory for up to 2 KiB", "for up to 4 KiB"},
            {{{"coefficients.fixed.256B.constant", 6000}}, "for up to 2 KiB", "for 1 KiB or 2 KiB"},
-           {at_fixed_offsets({{"shared", 15000}}), "Shared memory is 20% slower",
+           {at_fixed_offsets({{"shared", 15000}}), "shared memory is 20% slower",
             "as fast at 2 KiB; where they tie, constant memory is simpler"},
            {at_fixed_offsets({{"shared", 30000}}), "Use constant memory", "Use shared memory even for"},
            {at_fixed_offsets({{"global", 15000}}), "Use constant memory", "Use plain loads even for"},

@@ -23,8 +23,8 @@ TEST_F(ExplainCommand, ReportWritesTheSameAnswersAndShowsOnlySettledOnes) {
 
 TEST_F(ExplainCommand, ReportShowsVerdictsUnderTheTableInTextAlone) {
   const std::string report = "PATH=/nowhere cacheprobe report h100 --out h100-report";
-  EXPECT_THAT(succeeds(report), AllOf(HasSubstr("\n 2. I have outgrown"), HasSubstr("\n    Use plain global loads"),
-                                      Not(HasSubstr("Persistence acts"))));
+  EXPECT_THAT(succeeds(report), AllOf(HasSubstr("\n 2. My table has outgrown"),
+                                      HasSubstr("\n    Use plain global loads"), Not(HasSubstr("Persistence acts"))));
   EXPECT_THAT(read("h100-report/answers.md"), HasSubstr("Persistence acts"));
   EXPECT_EQ(succeeds(report + " --format json"), succeeds("cacheprobe table h100 --format json"));
 }
