@@ -16,8 +16,13 @@ const Standing* find(const Advice& advice, Placement placement) {
   return found == advice.standings.end() ? nullptr : &*found;
 }
 
+std::string times_as_long(const Standing& standing, const Advice& advice) {
+  return times_text(standing.timing.time / advice.choice.timing.time) + " as long";
+}
+
 std::string took(const Standing& standing, const Advice& advice) {
-  return "took " + times_text(standing.timing.time / advice.choice.timing.time) + " as long";
+  return "took " + times_as_long(standing, advice) + " as the " + name_of(advice.choice.variant.placement) +
+         " placement";
 }
 
 bool down_a_column(const Benchmark& benchmark) {
@@ -56,12 +61,12 @@ std::string about_shared(const Benchmark& benchmark, const Advice& advice) {
   const Placement choice = advice.choice.variant.placement;
   if (shared == nullptr || (shared->best && choice != Placement::shared)) return "";
   if (choice == Placement::shared_padded) {
-    return "These addresses fall in a few banks of shared memory, which " + took(*shared, advice) +
-           " without the padding that spreads them.";
+    return "These addresses fall in a few banks of shared memory, and padding spreads them. Unpadded shared memory " +
+           took(*shared, advice) + ".";
   }
   if (shared->best) return "Copying the table to shared memory pays off: " + why_shared_wins(benchmark.lookups);
   if (down_a_column(benchmark)) {
-    return "Unpadded shared memory " + took(*shared, advice) + ", as a column of these rows lies in one bank.";
+    return "Unpadded shared memory " + took(*shared, advice) + ", because a column of these rows lies in one bank.";
   }
   return "Shared memory, which each SM must fill in each launch, " + took(*shared, advice) + ".";
 }
@@ -86,7 +91,7 @@ std::string about_constant(const Benchmark& benchmark, const Advice& advice) {
            ".";
   }
   return "Constant memory " + took(*constant, advice) +
-         " even with one address per warp: its first-level cache is far smaller than L1" +
+         ", even with one address per warp. The first-level constant cache is far smaller than L1" +
          (lookups.index == IndexKind::lane
               ? ", and an index that may differ between lanes takes a slower path. If yours is a loop counter or a "
                 "compile-time offset, try --index uniform or --index fixed."
@@ -111,7 +116,7 @@ std::string about_textures(const Benchmark& benchmark, const Advice& advice) {
 std::string about_persistence(const Advice& advice) {
   const Placement choice = advice.choice.variant.placement;
   if (choice != Placement::persisting && choice != Placement::annotated) return "";
-  return "L2 evicts persisting lines last; without that, plain loads " +
+  return "L2 evicts persisting lines last. Plain loads, which do not persist, " +
          took(*find(advice, Placement::global), advice) + ".";
 }
 
@@ -145,7 +150,8 @@ std::string verdict_of(const Advice& advice) {
     return verdict + ": there is no difference between " + list_text(best) + ", and it is the simplest.";
   if (advice.standings.size() == 1) return verdict + ".";
   const Standing& second = advice.standings[1];
-  return verdict + ": the next best, " + name_of(second.variant.placement) + ", " + took(second, advice) + ".";
+  return verdict + ": the next best, " + name_of(second.variant.placement) + ", took " + times_as_long(second, advice) +
+         ".";
 }
 
 std::string reason_of(const Benchmark& benchmark, const Advice& advice) {
