@@ -50,12 +50,11 @@ std::string against_shared(Evidence& evidence) {
   const Figure indexed = evidence[broadcast(small_table, Placement::constant)];
   const Figure uniform = evidence[broadcast(small_table, Placement::constant_uniform)];
   const bool uniform_wins = uniform.value > indexed.value;
-  constexpr const char* uniform_index = "a uniform index";
-  constexpr const char* other_index = "an index that is not known to be uniform";
+  constexpr const char* uniform_index = "uniform";
+  constexpr const char* other_index = "not known to be uniform";
   return fmt::format(
-      "At one random address per warp in a {} table, constant memory is {}. That is with {}, which was at least as "
-      "fast here as {}. For "
-      "coefficients read in order, see question {}.",
+      "At one random address per warp in a {} table, constant memory is {} if the index is {}. Constant memory does no "
+      "better if the index is {}. For coefficients read in order, see question {}.",
       size_text(small_table.table),
       speed_against(uniform_wins ? uniform : indexed, evidence[broadcast(small_table, Placement::shared)],
                     "shared memory"),
