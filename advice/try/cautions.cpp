@@ -4,6 +4,7 @@
 #include "advice/try/words.hpp"
 #include "probes/lookups/lookup_shape.hpp"
 #include "wording/phrases.hpp"
+#include "wording/series_names.hpp"
 
 namespace cacheprobe::advice {
 namespace {
