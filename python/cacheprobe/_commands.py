@@ -37,9 +37,11 @@ def probe(
 ) -> Run:
     """Measures a GPU, and saves the run in `out`, or in a new folder under results/."""
     options = flags(only=only, thorough=thorough, serial=serial, shuffle=shuffle, seed=seed, out=out)
-    if str(device) == "all":
-        raise InputError("probe() measures one GPU: give its number as `device`, and call it once for each GPU")
-    outcome = execute("probe", *flags(device=device), *options)
+    try:
+        number = int(device)
+    except ValueError:
+        raise InputError(f"probe() measures one GPU: give its number as `device`, not {device!r}") from None
+    outcome = execute("probe", *flags(device=number), *options)
     saved = re.findall(r"^Results are in (.*)$", outcome.stderr, re.MULTILINE)
     if outcome.status == 1 and saved:
         raise IncompleteRunError(outcome.message, Run(out or saved[0]))
