@@ -105,10 +105,8 @@ int chase(const ChaseArguments& arguments) {
   require_writable(arguments.out.empty() ? default_results : arguments.out);
   if (!arguments.out.empty()) {
     require_replaceable(arguments.out, chase_curve_file());
-    std::filesystem::path plot = chase_curve_file().filename();
-    require_replaceable(arguments.out, plot.replace_extension(script_extension));
-    for (const ImageKind& kind : image_kinds)
-      require_replaceable(arguments.out, plot.replace_extension(kind.extension));
+    for (const std::filesystem::path& extension : plot_extensions())
+      require_replaceable(arguments.out, chase_curve_file().filename().replace_extension(extension));
   }
 
   catch_interrupts();

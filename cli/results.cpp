@@ -72,9 +72,7 @@ void write_outputs(const Run& run, const Table& table, FolderUpdate& update) {
 void require_outputs_replaceable(const fs::path& folder) {
   for (const char* name : document_names) require_replaceable(folder, name);
   require_subfolder_replaceable(folder, curves_folder, {".csv"});
-  std::set<fs::path> plot_extensions{script_extension};
-  for (const ImageKind& kind : image_kinds) plot_extensions.insert(kind.extension);
-  require_subfolder_replaceable(folder, plots_folder, plot_extensions);
+  require_subfolder_replaceable(folder, plots_folder, plot_extensions());
 }
 
 void remove_documents(FolderUpdate& update) {

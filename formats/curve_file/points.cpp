@@ -81,7 +81,7 @@ std::vector<Record> read_records(const Sheet& sheet, const Columns& columns, con
                                  ImportedCurve& to) {
   const std::pair<Mark, Mark> marks = settle_marks(sheet, columns, hints);
   // Where elements are counted, "2K" is 2,048 of them. A --size-unit such as 4B is the size of one.
-  const bool counted = names_a_count(sheet.headings[columns.size]) || hints.size_unit.find_first_of("123456789") == 0;
+  const bool counted = names_a_count(sheet.headings[columns.size]) || read_number(hints.size_unit).has_value();
   auto unit = latency_unit_in(columns.from_mt4g ? "cycles" : sheet.headings[columns.latency]).value_or(LatencyUnit{});
   std::set<std::string_view> preamble;
   for (const Row& row : sheet.preamble) preamble.insert(row.line.text);

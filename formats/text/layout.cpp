@@ -13,8 +13,7 @@ constexpr std::size_t screen_width = 80;
 }  // namespace
 
 std::size_t text_width(std::string_view text) {
-  const auto starts_character = [](char byte) { return (static_cast<unsigned char>(byte) & 0xc0U) != 0x80U; };
-  return static_cast<std::size_t>(std::ranges::count_if(text, starts_character));
+  return text.size() - static_cast<std::size_t>(std::ranges::count_if(text, continues_character));
 }
 
 std::string wrapped(std::string_view text, std::string_view lead) {

@@ -18,6 +18,12 @@ Plotted write_all(std::span<const plots::Plot> all, FolderUpdate& update, const 
 
 }  // namespace
 
+std::set<fs::path> plot_extensions() {
+  std::set<fs::path> extensions{script_extension};
+  for (const ImageKind& kind : image_kinds) extensions.insert(kind.extension);
+  return extensions;
+}
+
 Plotted write_plots(const Run& run, const Table& table, FolderUpdate& update, const fs::path& subfolder) {
   return write_all(plots::run_plots(run, table), update, subfolder);
 }

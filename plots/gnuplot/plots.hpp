@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <filesystem>
 #include <memory>
+#include <set>
 #include <span>
 #include <string>
 #include <vector>
@@ -21,6 +22,9 @@ struct Plotted {
   std::vector<std::filesystem::path> scripts{};
   std::string advice{};  // empty if they were drawn; without gnuplot, one line on how to draw them
 };
+
+// Those of a plot's files: the script's, and each picture's.
+std::set<std::filesystem::path> plot_extensions();
 
 // "overview", "strides", "carveouts", "l2.map", and one plot for each curve, named after it. Commits the update.
 Plotted write_plots(const Run& run, const Table& table, FolderUpdate& update, const std::filesystem::path& subfolder);
