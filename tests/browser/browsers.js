@@ -15,22 +15,27 @@ const screens = {
   desktop: {width: 1280, height: 800},
 };
 
+// Only a browser that hangs should meet a time limit. Puppeteer's own, 30 s for most waits, also catches a busy machine.
+const hungAfterMs = 300_000;
+const limits = {timeout: hungAfterMs, protocolTimeout: hungAfterMs};
+
 const onPath = name => execFileSync("sh", ["-c", `command -v ${name}`], {encoding: "utf8"}).trim();
 
 function launch(name, theme = "light") {
   const scheme = theme === "dark" ? 0 : 1;  // both browsers number them so
   if (name === "firefox") {
-    return puppeteer.launch({browser: "firefox", executablePath: onPath("firefox-esr"),
+    return puppeteer.launch({...limits, browser: "firefox", executablePath: onPath("firefox-esr"),
                              extraPrefsFirefox: {"layout.css.prefers-color-scheme.content-override": scheme}});
   }
   const asRoot = process.getuid() === 0 ? ["--no-sandbox"] : [];  // Chromium refuses root without it
-  return puppeteer.launch({executablePath: onPath("chromium"), pipe: true,
+  return puppeteer.launch({...limits, executablePath: onPath("chromium"), pipe: true,
                            args: ["--disable-gpu", `--blink-settings=preferredColorScheme=${scheme}`, ...asRoot]});
 }
 
 class Tab {
   static async in(browser, name) {
     const tab = Object.assign(new Tab(), {page: await browser.newPage(), name, faults: []});
+    tab.page.setDefaultTimeout(hungAfterMs);
     // A script's error lands here, and so does a fetch that the page's policy refuses.
     tab.page.on("pageerror", error => tab.faults.push(error.message));
     tab.page.on("console", message => message.type() === "error" && tab.faults.push(message.text()));
@@ -116,10 +121,11 @@ class Tab {
     }), []);
   }
 
+  // Excluding the charts' marks would be slower, not quicker: axe compares every element with every excluded one.
   async assertAccessible() {
     await this.page.evaluate(axe.source);
     assert.deepEqual(await this.page.evaluate(async () => {
-      const {violations} = await window.axe.run({exclude: [".chart *"]}, {resultTypes: ["violations"], preload: false});
+      const {violations} = await window.axe.run(document, {resultTypes: ["violations"], preload: false});
       return violations.map(({id, impact, nodes}) => `${impact} ${id}, ${nodes.length} times: ${nodes[0].html.slice(0, 200)}`);
     }), []);
   }
