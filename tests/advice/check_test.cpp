@@ -7,6 +7,7 @@
 #include "cacheprobe/formats.hpp"
 #include "cacheprobe/probes.hpp"
 #include "tests/support/gpu_shapes.hpp"
+#include "tests/support/recorded_run.hpp"
 #include "tests/support/simulated_gpu.hpp"
 
 namespace cacheprobe::check {
@@ -18,11 +19,6 @@ using testing::HasSubstr;
 using testing::IsEmpty;
 using testing::IsSupersetOf;
 using StoredRun = cacheprobe::Run;  // a test has a member of that name
-
-const StoredRun& h100() {
-  static const StoredRun run = load_run("data/nvidia-h100-80gb-hbm3/run.json");
-  return run;
-}
 
 StoredRun scaled(StoredRun run, Unit unit, double factor, std::string_view only_curve = "") {
   for (Curve& curve : run.curves) {
@@ -54,7 +50,7 @@ std::vector<std::string> with_result(const CardReport& report, Result result,
 }
 
 TEST(Check, PassesEachRecordedCardAndFailsItWithBandwidths30PercentLow) {
-  for (const StoredRun& recorded : {h100(), load_run("data/nvidia-h200/run.json")}) {
+  for (const StoredRun& recorded : {h100_run(), load_run("data/nvidia-h200/run.json")}) {
     for (const std::optional<StoredRun>& standard : {std::optional{recorded}, std::optional<StoredRun>{}}) {
       EXPECT_EQ(check_card("", with_bandwidths(recorded, 0.95), standard).verdict(), Verdict::normal);
       EXPECT_THAT(with_result(check_card("", with_bandwidths(recorded, 0.7), standard), Result::deviates),
@@ -76,24 +72,24 @@ TEST(Check, PassesOtherArchitectures) {
 
 TEST(Check, ARecordedRunDoesNotVouchForItselfOrForACardWithOtherMemory) {
   const auto reasons = [](const StoredRun& run) {
-    return with_result(check_card("", run, h100()), Result::not_checked, &Finding::reason);
+    return with_result(check_card("", run, h100_run()), Result::not_checked, &Finding::reason);
   };
-  EXPECT_THAT(reasons(h100()), Contains(HasSubstr("cannot vouch for itself")));
-  StoredRun variant = h100();
+  EXPECT_THAT(reasons(h100_run()), Contains(HasSubstr("cannot vouch for itself")));
+  StoredRun variant = h100_run();
   variant.device.memory = 40_GiB;
   EXPECT_THAT(reasons(variant), Contains(HasSubstr("and this one 40 GiB")));
 }
 
 TEST(Check, OnlyARecordedRunShowsLongLatencies) {
-  const StoredRun slow = scaled(h100(), Unit::cycles, 1.3);
-  EXPECT_THAT(with_result(check_card("", slow, h100()), Result::deviates),
+  const StoredRun slow = scaled(h100_run(), Unit::cycles, 1.3);
+  EXPECT_THAT(with_result(check_card("", slow, h100_run()), Result::deviates),
               IsSupersetOf({"l2.latency", "dram.latency"}));
   EXPECT_THAT(with_result(check_card("", slow, std::nullopt), Result::not_checked, &Finding::reason),
               Contains(HasSubstr("no recorded run")));
 }
 
 TEST(Check, FindsAClockThatIsHeldBackAndCachesThatAreTooSmall) {
-  StoredRun run = h100();
+  StoredRun run = h100_run();
   run.device.peak_sm_clock_mhz *= 2;
   run.device.l2_size = 3 * run.device.l2_size / 2;
   run.device.carveouts = {0_KiB};
@@ -107,7 +103,7 @@ TEST(Check, FindsAClockThatIsHeldBackAndCachesThatAreTooSmall) {
 
 // The H100's curves, with a DRAM that reads this share of the peak of another kind of card.
 Result dram_result(Device device, double share) {
-  StoredRun run = h100();
+  StoredRun run = h100_run();
   const double rate = analyse(run).value("dram.read_bandwidth").value_or(0);
   device.peak_memory_clock_mhz = rate / share * 4e3 / device.memory_bus_bits;
   device.l2_size = run.device.l2_size;
@@ -130,23 +126,24 @@ TEST(Check, ExpectsOfDramWhatItsKindOfMemoryGives) {
 }
 
 TEST(Check, NeverCallsADisturbedOrEmptyRunNormal) {
-  StoredRun run = h100();
+  StoredRun run = h100_run();
   record_of(run, "tlb").ending = Ending::disturbed;
   EXPECT_EQ(check_card("", run, std::nullopt).verdict(), Verdict::inconclusive);
   run.experiments.clear();
   run.curves.clear();
-  EXPECT_EQ(check_card("", run, h100()).verdict(), Verdict::inconclusive);
+  EXPECT_EQ(check_card("", run, h100_run()).verdict(), Verdict::inconclusive);
 }
 
 TEST(Check, DoesNotBlameTheCardForWhatOtherWorkMayHaveSlowed) {
-  StoredRun run = with_bandwidths(h100(), 0.7);
+  StoredRun run = with_bandwidths(h100_run(), 0.7);
   record_of(run, "bandwidth").caution = "other work took some of the GPU's time";
-  EXPECT_EQ(check_card("", run, h100()).verdict(), Verdict::inconclusive);
+  EXPECT_EQ(check_card("", run, h100_run()).verdict(), Verdict::inconclusive);
 }
 
 TEST(Check, NamesTheCardThatIsBehindTheOthers) {
-  std::vector reports{check_card("", h100(), std::nullopt), check_card("", with_bandwidths(h100(), 0.85), std::nullopt),
-                      check_card("", with_bandwidths(h100(), 3), std::nullopt)};
+  std::vector reports{check_card("", h100_run(), std::nullopt),
+                      check_card("", with_bandwidths(h100_run(), 0.85), std::nullopt),
+                      check_card("", with_bandwidths(h100_run(), 3), std::nullopt)};
   EXPECT_EQ(reports[1].verdict(), Verdict::normal);
   compare_cards(reports);
   EXPECT_EQ(reports[0].verdict(), Verdict::normal);
@@ -155,9 +152,9 @@ TEST(Check, NamesTheCardThatIsBehindTheOthers) {
 
 TEST(Check, ComparesACardWithEccSwitchedOnButNotAnotherVariantOfTheName) {
   const auto verdict_beside_h100 = [](double share_of_memory) {
-    StoredRun other = with_bandwidths(h100(), 0.85);
+    StoredRun other = with_bandwidths(h100_run(), 0.85);
     other.device.memory = to_bytes(share_of_memory * other.device.memory.as_double());
-    std::vector reports{check_card("", h100(), std::nullopt), check_card("", other, std::nullopt)};
+    std::vector reports{check_card("", h100_run(), std::nullopt), check_card("", other, std::nullopt)};
     compare_cards(reports);
     return reports[1].verdict();
   };
@@ -166,25 +163,25 @@ TEST(Check, ComparesACardWithEccSwitchedOnButNotAnotherVariantOfTheName) {
 }
 
 TEST(Check, ExpectsLessOfABoardThatIsSoldWithLowerClocksThanTheRecordedOne) {
-  StoredRun run = with_bandwidths(h100(), 0.75);
+  StoredRun run = with_bandwidths(h100_run(), 0.75);
   run.conditions.sm_clock_mhz *= 0.75;
   for (ExperimentRecord& record : run.experiments) record.sm_clock_mhz *= 0.75;
-  EXPECT_THAT(with_result(check_card("", run, h100()), Result::deviates),
+  EXPECT_THAT(with_result(check_card("", run, h100_run()), Result::deviates),
               IsSupersetOf({"run.sm_clock_mhz", "dram.read_bandwidth"}));
   run.device.peak_sm_clock_mhz *= 0.75;
   run.device.peak_memory_clock_mhz *= 0.75;
-  EXPECT_EQ(check_card("", run, h100()).verdict(), Verdict::normal);
+  EXPECT_EQ(check_card("", run, h100_run()).verdict(), Verdict::normal);
 }
 
 TEST(Impossible, AreOnlyRunsThatNoCardCouldGive) {
   const auto faults = [](const StoredRun& run) { return impossibilities(run, analyse(run)); };
-  EXPECT_THAT(faults(with_bandwidths(h100(), 0.1)), IsEmpty());
-  EXPECT_THAT(faults(scaled(h100(), Unit::cycles, 0)), Contains(HasSubstr("points of 0 cycles")));
-  EXPECT_THAT(faults(scaled(h100(), Unit::cycles, 0.1)), Contains(HasSubstr("faster than any load")));
-  EXPECT_THAT(faults(scaled(h100(), Unit::cycles, 0.05, "l2.plateaus")),
+  EXPECT_THAT(faults(with_bandwidths(h100_run(), 0.1)), IsEmpty());
+  EXPECT_THAT(faults(scaled(h100_run(), Unit::cycles, 0)), Contains(HasSubstr("points of 0 cycles")));
+  EXPECT_THAT(faults(scaled(h100_run(), Unit::cycles, 0.1)), Contains(HasSubstr("faster than any load")));
+  EXPECT_THAT(faults(scaled(h100_run(), Unit::cycles, 0.05, "l2.plateaus")),
               Contains("l2.latency is no longer than shared.latency"));
-  EXPECT_THAT(faults(with_bandwidths(h100(), 3)), Contains(HasSubstr("dram.read_bandwidth is")));
-  StoredRun stopped = h100();
+  EXPECT_THAT(faults(with_bandwidths(h100_run(), 3)), Contains(HasSubstr("dram.read_bandwidth is")));
+  StoredRun stopped = h100_run();
   stopped.conditions.sm_clock_mhz = 0;
   EXPECT_THAT(faults(stopped), ElementsAre("the SM clock is 0 MHz"));
 }

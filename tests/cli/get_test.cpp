@@ -3,6 +3,7 @@
 #include "cacheprobe/analysis.hpp"
 #include "formats/text/numbers.hpp"
 #include "tests/cli/simulated_machine.hpp"
+#include "tests/support/recorded_run.hpp"
 
 namespace cacheprobe {
 namespace {
@@ -22,12 +23,11 @@ class Get : public SimulatedMachine {
     return std::stol(outcome.out);
   }
 
-  static Table recorded_h100() { return analyse(load_run("data/nvidia-h100-80gb-hbm3/run.json")); }
   static std::string line_of(double number) { return exact_text(rounded(number)) + "\n"; }
 };
 
 TEST_F(Get, PrintsTheBareValueOfAStoredRun) {
-  const Table table = recorded_h100();
+  const Table& table = h100_table();
   EXPECT_EQ(succeeds("cacheprobe get l1.line --run h100"), "128\n");
   EXPECT_EQ(succeeds("cacheprobe get l2.nominal_size --run h100"), "52428800\n");
   EXPECT_EQ(succeeds("cacheprobe get l1.latency --run h100"), line_of(*table.value("l1.latency")));
@@ -40,7 +40,7 @@ TEST_F(Get, RefusesTheEmptyValueOfAnUnsetVariable) {
 }
 
 TEST_F(Get, AllowsForTheSharedMemoryThatTheDriverAddsToEachBlock) {
-  const Table table = recorded_h100();
+  const Table& table = h100_table();
   const std::string get = "cacheprobe get l1.capacity --run h100 --shared ";
   EXPECT_EQ(succeeds(get + "99KiB"), line_of(*table.value("l1.carveout_100KiB.capacity")));
   EXPECT_EQ(succeeds(get + "100KiB"), line_of(*table.value("l1.carveout_132KiB.capacity")));
@@ -59,7 +59,7 @@ TEST_F(Get, PrintsNothingForAFigureWithNoValue) {
 }
 
 TEST_F(Get, PrintsABoundOnlyWhenAskedFor) {
-  const Table table = recorded_h100();
+  const Table& table = h100_table();
   ASSERT_EQ(with_cards("sound", "cacheprobe probe --only tlb --out no-tlb").status, 0);
   const Figure bound = analyse(saved("no-tlb")).figures.at("tlb.reach");
   ASSERT_EQ(bound.status, Status::at_least);
@@ -71,7 +71,7 @@ TEST_F(Get, PrintsABoundOnlyWhenAskedFor) {
 
 TEST_F(Get, KnowsEveryFigureAndSuggestsOneBeforeItLooksForAGpu) {
   std::string names;
-  for (const auto& entry : recorded_h100().figures) names += entry.first + ' ';
+  for (const auto& entry : h100_table().figures) names += entry.first + ' ';
   // A declared figure gets as far as the run.
   EXPECT_EQ(shell("for name in " + names + "; do cacheprobe get $name --run none; done 2>&1 | grep 'no figure'").out,
             "");

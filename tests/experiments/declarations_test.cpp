@@ -5,25 +5,20 @@
 
 #include "analysis/compare/compare.hpp"
 #include "cacheprobe/analysis.hpp"
-#include "cacheprobe/formats.hpp"
 #include "experiments/nominal.hpp"
 #include "experiments/registry.hpp"
 #include "experiments/sizes/carveouts.hpp"
 #include "experiments/sizes/l1.hpp"
 #include "experiments/throughput/divergence.hpp"
 #include "experiments/topics.hpp"
+#include "tests/support/recorded_run.hpp"
 
 namespace cacheprobe::experiments {
 namespace {
 
-const Table& recorded_table() {
-  static const Table table = analyse(load_run("data/nvidia-h100-80gb-hbm3/run.json"));
-  return table;
-}
-
 // A new figure from the driver changes the count, and must be put in one group or the other.
 TEST(Declarations, TheDriversSettingsAreNotJudgedAndItsOtherFiguresAre) {
-  const Table& table = recorded_table();
+  const Table& table = h100_table();
   std::vector<std::string> settings;
   for (const FigureKey& key : nominal::figures) {
     if (worse_way(table.figures.at(key.name())) == Worse::neither) settings.push_back(key.name());
@@ -34,14 +29,14 @@ TEST(Declarations, TheDriversSettingsAreNotJudgedAndItsOtherFiguresAre) {
 }
 
 TEST(Declarations, ASmallerSetAsideIsNoFault) {
-  const Table& table = recorded_table();
+  const Table& table = h100_table();
   for (const char* name : {"persisting.step", "set_aside.4MiB.granted", "set_aside.largest.granted"})
     EXPECT_EQ(worse_way(table.figures.at(name)), Worse::neither) << name;
 }
 
 // A role is easy to forget, and then `compare --check` passes over the figure.
 TEST(Declarations, WhatIsNamedACapacityOrALatencyIsJudgedAsOne) {
-  const Table& table = recorded_table();
+  const Table& table = h100_table();
   for (const auto& [name, figure] : table.figures) {
     const std::string property = name.substr(name.find('.') + 1);
     Role role = figure.role == Role::setting ? Role::setting : Role::none;

@@ -6,14 +6,13 @@
 #include <algorithm>
 #include <set>
 
-#include "cacheprobe/analysis.hpp"
-#include "cacheprobe/formats.hpp"
 #include "experiments/nominal.hpp"
 #include "experiments/placement/streams.hpp"
 #include "experiments/sizes/carveouts.hpp"
 #include "experiments/sizes/l2.hpp"
 #include "experiments/structure/ways.hpp"
 #include "experiments/throughput/divergence.hpp"
+#include "tests/support/recorded_run.hpp"
 
 namespace cacheprobe::experiments {
 namespace {
@@ -28,11 +27,6 @@ bool is_instance(const std::string& name, const std::string& declared, const std
   return std::ranges::any_of(values, [&](const std::string& value) {
     return is_instance(name, declared.substr(0, open) + value + declared.substr(close + 1), placeholders);
   });
-}
-
-const cacheprobe::Run& recorded_run() {
-  static const cacheprobe::Run run = load_run("data/nvidia-h100-80gb-hbm3/run.json");
-  return run;
 }
 
 TEST(Keys, FillTheirPlaceholdersInOrder) {
@@ -52,7 +46,7 @@ TEST(Registry, NamesEachExperimentOnceAndAfterThoseItNeeds) {
 }
 
 TEST(Registry, EveryFigureIsDeclaredOnceAndEveryDeclarationGivesAFigure) {
-  const Table table = analyse(recorded_run());
+  const Table& table = h100_table();
   std::map<std::string, int> declarations;
   const auto count = [&](const FigureKey& key, const std::vector<Placeholder>& placeholders) {
     const std::string declared = key.name();
@@ -73,7 +67,7 @@ TEST(Registry, EveryFigureIsDeclaredOnceAndEveryDeclarationGivesAFigure) {
 }
 
 TEST(Registry, EveryCurveIsDeclaredByTheExperimentThatMeasuredIt) {
-  for (const Curve& curve : recorded_run().curves) {
+  for (const Curve& curve : h100_run().curves) {
     const auto source = std::ranges::find(registry(), curve.experiment, &Experiment::name);
     ASSERT_NE(source, registry().end()) << curve.name;
     const auto declares = [&](const CurveKey& key) {

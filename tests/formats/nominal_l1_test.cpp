@@ -3,6 +3,7 @@
 #include "cacheprobe/analysis.hpp"
 #include "cacheprobe/formats.hpp"
 #include "tests/support/example_run.hpp"
+#include "tests/support/recorded_run.hpp"
 
 namespace cacheprobe {
 namespace {
@@ -32,8 +33,8 @@ TEST(NominalL1, IsUnresolvedUnlessTheDriverBearsTheDocumentsOut) {
 }
 
 TEST(NominalL1, MovesNoOtherFigure) {
-  auto run = load_run("data/nvidia-h100-80gb-hbm3/run.json");
-  auto known = analyse(run).figures;
+  auto run = h100_run();
+  auto known = h100_table().figures;
   run.device.compute_minor = 9;
   auto unknown = analyse(run).figures;
   EXPECT_NE(known.extract("l1.nominal_size").mapped(), unknown.extract("l1.nominal_size").mapped());
