@@ -63,7 +63,10 @@ int run_tune(const TuneArguments& arguments) {
 
   catch_interrupts();  // so that the captured memory goes too
   const process::ScratchFolder folder;
-  const capture::Seen seen = capture::run_command(request, capture::carried_tools(), folder, interrupted);
+  const auto rehearsal = [&](const std::filesystem::path& launch) {
+    return replay::runs_alone(capture::replay_program(folder), launch, interrupted);
+  };
+  const capture::Seen seen = capture::run_command(request, capture::carried_tools(), folder, rehearsal, interrupted);
   if (!seen.exit.ok()) tell("The command " + seen.exit.text() + ".");
   std::vector<tune::Judgement> judgements = tune::choose_kernels(seen.kernels, request);
   if (judgements.empty()) tell(why_none(seen, request));

@@ -1,7 +1,9 @@
 #include <gmock/gmock.h>
 
+#include <bit>
 #include <functional>
 
+#include "tuning/capture/pools.hpp"
 #include "tuning/capture/tally.hpp"
 #include "tuning/program/naming.hpp"
 #include "tuning/replay/grid_widths.hpp"
@@ -91,6 +93,33 @@ void caller() { blur(x, y, z); })";
   EXPECT_THAT(tune::parameter_names_in(source, "blur", 1, 2), IsEmpty());
   EXPECT_THAT(tune::parameter_names_in(source, "sharpen", 4, 3), IsEmpty());
   EXPECT_EQ(tune::short_name("_ZN7filters4blurILi3EEEvPf"), "blur");
+}
+
+// In pieces, the regions that are kept of an allocation of 1,000, where arguments point into the pieces given.
+std::vector<std::pair<std::uint64_t, std::uint64_t>> kept_near(const std::vector<double>& places) {
+  constexpr std::uint64_t start = 1ULL << 40U;
+  Launch whole{.regions = {{{start, start + 1000 * piece_size}}}};
+  for (std::uint64_t at = start; at < whole.regions[0].span.end; at += piece_size)
+    whole.pieces.push_back({{at, at + piece_size}});
+  for (const double place : places) {
+    const std::uint64_t pointer = start + static_cast<std::uint64_t>(place * piece_size);
+    whole.parameters.push_back({whole.arguments.size(), whole.arguments.size() + 8});
+    whole.arguments.append(std::bit_cast<std::array<char, 8>>(pointer).data(), 8);
+  }
+  const Launch part = narrowed(whole, 10 * piece_size);
+  EXPECT_EQ(part.pieces.size() * piece_size, part.memory_size());
+  EXPECT_EQ(part.pools.size(), part.memory_size() < whole.memory_size() ? 1U : 0U);
+  std::vector<std::pair<std::uint64_t, std::uint64_t>> kept;
+  for (const auto& [span, symbol] : part.regions)
+    kept.emplace_back((span.start - start) / piece_size, (span.end - start) / piece_size);
+  return kept;
+}
+
+TEST(Pools, AreKeptOnlyNearTheArguments) {
+  using testing::Pair;
+  EXPECT_THAT(kept_near({0}), ElementsAre(Pair(0, 1000)));
+  EXPECT_THAT(kept_near({0.5, 0}), ElementsAre(Pair(0, 11)));
+  EXPECT_THAT(kept_near({995, 100.25, 108}), ElementsAre(Pair(99, 119), Pair(994, 1000)));
 }
 
 TEST(Wire, ALaunchReadsBackWholeOrNotAtAll) {

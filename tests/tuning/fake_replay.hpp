@@ -34,6 +34,7 @@ class FakeReplay final : public replay::Replay {
   std::function<replay::Difference(const Trial&)> difference = [](const Trial&) { return replay::Difference{}; };
   std::uint64_t requests_per_sector = 8;
   bool reads_written = false;
+  bool settles = true;
   double stream_slowdown = 1;
   capture::Launch launch{.number = 2, .grid = {60, 50, 1}, .block = {128, 1, 1}};
 
@@ -69,7 +70,10 @@ class FakeReplay final : public replay::Replay {
     return std::vector<std::string>(files.size());
   }
 
-  bool settle(const replay::Variant&, const replay::Checking&) override { return true; }
+  bool settle(const replay::Variant&, const replay::Checking&) override {
+    if (!settles) throw replay::Crashed{"it faulted"};
+    return true;
+  }
 
   replay::Checked check(const replay::Variant& variant) override {
     return {difference(trial_of(variant, {})), time(variant, {}).front()};

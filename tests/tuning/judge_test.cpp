@@ -107,6 +107,32 @@ TEST_F(Judging, ACandidateThatDiffersOrCrashesIsReportedAndTheSearchGoesOn) {
   EXPECT_THAT(printed(judgement), AllOf(HasSubstr("it faulted"), HasSubstr("it leaves other bytes in memory")));
 }
 
+TEST_F(Judging, NoOrderIsRecommendedOnceAnyHasGoneWrong) {
+  fake.microseconds = [](const Trial& trial) {
+    return trial.has("%cacheprobe_x") ? 50 : streaming_gains(trial) / 2 + 50;
+  };
+  ASSERT_THAT(recommended(fake.judged()), testing::ElementsAre(HasSubstr("block order")));
+  for (const bool hangs : {false, true}) {
+    int orders = 0;
+    fake.difference = [&](const Trial& trial) {
+      const bool goes_wrong = trial.has("%cacheprobe_x") && ++orders == 3;
+      if (goes_wrong && hangs) throw replay::Crashed{"it hung"};
+      return replay::Difference{goes_wrong};
+    };
+    const Judgement judgement = fake.judged();
+    EXPECT_THAT(recommended(judgement), testing::ElementsAre("parameter 1 cs"));
+    EXPECT_THAT(printed(judgement), HasSubstr("its blocks depend on each other"));
+    EXPECT_EQ(orders, 3);
+  }
+}
+
+TEST_F(Judging, AHostPointerInAStructIsBlamedOnlyIfTheReplayFaults) {
+  fake.launch.doubt = "it uses host memory";
+  EXPECT_TRUE(fake.judged().findings);
+  fake.settles = false;
+  EXPECT_EQ(fake.judged().reason, "it uses host memory");
+}
+
 TEST_F(Judging, FloatsMayDifferOnlyWithinTheTolerance) {
   fake.microseconds = streaming_gains;
   fake.difference = [](const Trial& trial) { return replay::Difference{false, trial.has("ld.global.cs") ? 1e-3 : 0}; };

@@ -90,9 +90,24 @@ std::vector<std::string> install(const Request& request, const Tools& tools, con
   return variables;
 }
 
-process::Exit run_to_its_end(const process::Invocation& invocation, const process::StopRequest& stop) {
+void rehearse_if_asked(const process::ScratchFolder& folder, const Rehearsal& rehearsal) {
+  std::error_code gone;
+  const std::filesystem::path link = folder.path() / rehearsal_link;
+  const std::filesystem::path file = std::filesystem::read_symlink(link, gone);
+  if (file.empty()) return;
+  if (rehearsal(file)) std::filesystem::rename(file, file.string() + passed_suffix, gone);
+  std::filesystem::remove(file, gone);
+  std::filesystem::remove(link, gone);
+}
+
+process::Exit run_to_its_end(const process::Invocation& invocation, const std::function<void()>& meanwhile,
+                             const process::StopRequest& stop) {
   bool stopping = false;
-  process::Child child{invocation, [&] { return !stopping && stop && stop(); }};
+  process::Child child{invocation, [&] {
+                         if (stopping) return false;
+                         meanwhile();
+                         return stop && stop();
+                       }};
   try {
     return child.finish();
   } catch (const process::Stopped&) {
@@ -141,12 +156,12 @@ std::filesystem::path replay_program(const process::ScratchFolder& folder) {
 }
 
 Seen run_command(const Request& request, const Tools& tools, const process::ScratchFolder& folder,
-                 const process::StopRequest& stop) {
+                 const Rehearsal& rehearsal, const process::StopRequest& stop) {
   const process::Invocation invocation{
       request.command, install(request, tools, folder), {}, process::Talks::to_the_user};
   Seen seen;
   try {
-    seen.exit = run_to_its_end(invocation, stop);
+    seen.exit = run_to_its_end(invocation, [&] { rehearse_if_asked(folder, rehearsal); }, stop);
   } catch (const std::system_error& error) {
     throw InputError{"cannot run '" + request.command.front() + "': " + error.code().message()};
   }

@@ -3,6 +3,7 @@
 // Runs the user's command with our library inside it.
 
 #include <filesystem>
+#include <functional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -33,9 +34,12 @@ struct Seen {
   std::vector<KernelSummary> kernels{};  // over all processes, the costliest first
 };
 
+// Whether the launch in this file runs to its end.
+using Rehearsal = std::function<bool(const std::filesystem::path&)>;
+
 // The captured launches are left in `folder`. Throws InputError if the command cannot be started.
 Seen run_command(const Request& request, const Tools& tools, const process::ScratchFolder& folder,
-                 const process::StopRequest& stop);
+                 const Rehearsal& rehearsal, const process::StopRequest& stop);
 
 // Where run_command() has put it.
 std::filesystem::path replay_program(const process::ScratchFolder& folder);

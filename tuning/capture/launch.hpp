@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <cstdint>
+#include <cstring>
 #include <string>
 #include <vector>
 
@@ -21,6 +22,10 @@ inline constexpr const char* cupti_variable = "CACHEPROBE_TUNE_CUPTI";  // files
 inline constexpr const char* helpers_file = "helpers.ptx";  // in the folder above
 inline constexpr const char* summary_file = "summary";
 inline constexpr const char* memory_file = "memory";
+// A link in the folder above, to a launch that is to be replayed while its program waits. The link is then removed, and
+// the launch's file too, or if the kernel ran to its end, it is renamed with the suffix.
+inline constexpr const char* rehearsal_link = "rehearsal";
+inline constexpr const char* passed_suffix = ".passed";
 
 struct Span {
   std::uint64_t start = 0;
@@ -67,6 +72,14 @@ struct Window {
 
 using Dimensions = std::array<std::uint32_t, 3>;
 
+// Eight aligned bytes of a parameter, which may be a pointer.
+struct Argument {
+  std::uint64_t word = 0;
+  std::size_t parameter = 0;  // from 0
+  std::uint64_t offset = 0;   // within it
+  bool in_struct = false;
+};
+
 struct Launch {
   std::string symbol{};
   std::uint64_t number = 0;  // among the kernel's launches, from 1
@@ -85,13 +98,35 @@ struct Launch {
   std::vector<Span> parameters{};  // within the arguments
   std::vector<Region> regions{};   // all that the kernel can reach, by rising address
   std::vector<Piece> pieces{};
+  std::vector<Span> pools{};  // of which only parts are among the regions
+  std::string doubt{};        // why it cannot be replayed if it uses a pointer that is in a struct
   CACHEPROBE_FIELDS(symbol, number, uuid, image, triton_cache, from_cupy, grid, block, cluster, dynamic_shared,
-                    carveout, window, stack_size, arguments, parameters, regions, pieces)
+                    carveout, window, stack_size, arguments, parameters, regions, pieces, pools, doubt)
 
   [[nodiscard]] std::vector<Span> spans_of_pieces() const {
     std::vector<Span> spans(pieces.size());
     std::ranges::transform(pieces, spans.begin(), &Piece::span);
     return spans;
+  }
+  [[nodiscard]] std::vector<Argument> words_in_arguments() const {
+    std::vector<Argument> words;
+    for (std::size_t i = 0; i < parameters.size(); ++i) {
+      const Span parameter = parameters[i];
+      for (std::uint64_t at = parameter.start; at % 8 == 0 && at + 8 <= parameter.end; at += 8) {
+        words.push_back({0, i, at - parameter.start, parameter.size() > 8});
+        std::memcpy(&words.back().word, &arguments.at(at), sizeof(std::uint64_t));
+      }
+    }
+    return words;
+  }
+  [[nodiscard]] const Region* region_at(std::uint64_t address) const {
+    const auto next = std::ranges::upper_bound(regions, address, {}, [](const Region& r) { return r.span.end; });
+    return next != regions.end() && next->span.holds(address) ? &*next : nullptr;
+  }
+  [[nodiscard]] std::uint64_t memory_size() const {
+    std::uint64_t size = 0;
+    for (const Region& region : regions) size += region.span.size();
+    return size;
   }
   [[nodiscard]] std::uint64_t blocks() const { return std::uint64_t{grid[0]} * grid[1] * grid[2]; }
   [[nodiscard]] std::uint32_t threads() const { return block[0] * block[1] * block[2]; }

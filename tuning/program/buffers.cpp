@@ -11,22 +11,15 @@ namespace {
 
 using capture::Span;
 
-const capture::Region* region_holding(Span span, const capture::Launch& launch) {
-  const auto found =
-      std::ranges::upper_bound(launch.regions, span.start, {}, [](const capture::Region& r) { return r.span.end; });
-  return found != launch.regions.end() && found->span.start <= span.start && span.end <= found->span.end ? &*found
-                                                                                                         : nullptr;
-}
-
 // A site that starts further than this from a pointer may be in another tensor of the same allocation.
 constexpr std::uint64_t near_a_pointer = 256;
 
 // For a site whose origin the code does not show: a buffer that it overlaps, or one of its own.
 Buffer& owner_by_address(Span span, std::vector<Buffer>& buffers, const Code& code, const capture::Launch& launch,
                          const std::vector<std::string>& parameter_names) {
-  const bool is_in_one = region_holding(span, launch) != nullptr;
+  const bool is_in_one = is_within_one_region(span, launch);
   const auto found = std::ranges::find_if(buffers, [&](const Buffer& buffer) {
-    return buffer.span.overlaps(span) && is_in_one == (region_holding(buffer.span, launch) != nullptr);
+    return buffer.span.overlaps(span) && is_in_one == is_within_one_region(buffer.span, launch);
   });
   if (found != buffers.end()) return *found;
   const auto pointer = std::ranges::find_if(
@@ -51,9 +44,8 @@ void add_site(Use& use, std::size_t index, const Code& code, const replay::Trace
 
 Name name_of_unnamed(const Buffer& buffer, const capture::Launch& launch) {
   const std::vector<std::string>& lines = buffer.loads.any() ? buffer.loads.lines : buffer.stores.lines;
-  const std::string what = region_holding(buffer.span, launch) == nullptr
-                               ? "several allocations"
-                               : "the " + size_text(Bytes{buffer.span.size()});
+  const std::string what =
+      is_within_one_region(buffer.span, launch) ? "the " + size_text(Bytes{buffer.span.size()}) : "several allocations";
   return {lines.empty() ? what : what + " at " + lines.front(), "found through a pointer in memory", "buffer"};
 }
 
@@ -74,7 +66,10 @@ void note_exclusive_uses(Buffer& buffer, const Code& code, const replay::Trace& 
 
 }  // namespace
 
-bool is_within_one_region(Span span, const capture::Launch& launch) { return region_holding(span, launch) != nullptr; }
+bool is_within_one_region(Span span, const capture::Launch& launch) {
+  const capture::Region* const region = launch.region_at(span.start);
+  return region != nullptr && span.end <= region->span.end;
+}
 
 std::optional<double> Buffer::reads_per_byte() const {
   if (!touched) return std::nullopt;

@@ -51,7 +51,14 @@ std::vector<Change> CapturedKernel::changes_of(const Candidate& candidate) const
   return changes;
 }
 
+bool CapturedKernel::changes_order(const Candidate& candidate) const {
+  return std::ranges::any_of(changes_of(candidate),
+                             [](const Change& change) { return std::holds_alternative<ptx::BlockOrder>(change.what); });
+}
+
+// If the order matters, one that gave the right result did so by luck.
 std::string CapturedKernel::obstacle(const Candidate& candidate) const {
+  if (order_matters_ && changes_order(candidate)) return "another order went wrong, so its blocks depend on each other";
   return obstacle_to(changes_of(candidate), *study_);
 }
 
@@ -99,16 +106,19 @@ Outcome CapturedKernel::attempt(const Candidate& candidate, const Run& run) {
   if (const auto complaint = complaints_.find(candidate); complaint != complaints_.end()) {
     return {Fate::skipped, "the driver did not assemble it: " + complaint->second};
   }
+  if (std::string reason = obstacle(candidate); !reason.empty()) return {Fate::skipped, std::move(reason)};
+  Outcome outcome;
   try {
     const auto start = std::chrono::steady_clock::now();
-    Outcome outcome = run(variants_.at(candidate));
+    outcome = run(variants_.at(candidate));
     spent_ += std::chrono::duration<double, std::nano>(std::chrono::steady_clock::now() - start).count();
-    return outcome;
   } catch (const replay::Refused& error) {
     return {Fate::skipped, error.what()};
   } catch (const replay::Crashed& error) {
-    return {Fate::failed, error.what()};
+    outcome = {Fate::failed, error.what()};
   }
+  order_matters_ |= outcome.fate != Fate::timed && changes_order(candidate);
+  return outcome;
 }
 
 Outcome CapturedKernel::check(const Candidate& candidate) {

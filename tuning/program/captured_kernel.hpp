@@ -31,12 +31,15 @@ class CapturedKernel final : public tuning::Subject {
   template <class Run>
   tuning::Outcome attempt(const tuning::Candidate& candidate, const Run& run);
 
+  [[nodiscard]] bool changes_order(const tuning::Candidate& candidate) const;
+
   const Study* study_;
   replay::Replay* replay_;
   PtxFiles* files_;
   std::vector<Alternatives> alternatives_;
   std::map<tuning::Candidate, replay::Variant> variants_;
   std::map<tuning::Candidate, std::string> complaints_;
+  bool order_matters_ = false;  // some order of the blocks has changed the result, faulted or hung
   double spent_ = 0;
 };
 

@@ -1,7 +1,5 @@
 #include "tuning/program/code.hpp"
 
-#include <cstring>
-
 namespace cacheprobe::tune {
 namespace {
 
@@ -32,16 +30,9 @@ std::vector<ptx::Root> roots_of(const ptx::Kernel& kernel, const std::vector<Poi
 
 std::vector<Pointer> pointers_in_arguments(const capture::Launch& launch) {
   std::vector<Pointer> pointers;
-  for (std::size_t i = 0; i < launch.parameters.size(); ++i) {
-    const capture::Span parameter = launch.parameters[i];
-    for (std::uint64_t at = parameter.start; at % 8 == 0 && at + 8 <= parameter.end; at += 8) {
-      std::uint64_t word = 0;
-      std::memcpy(&word, &launch.arguments.at(at), sizeof word);
-      const auto region =
-          std::ranges::upper_bound(launch.regions, word, {}, [](const capture::Region& r) { return r.span.end; });
-      if (region == launch.regions.end() || !region->span.holds(word)) continue;
-      pointers.push_back({word, region->span, "", i, at - parameter.start, parameter.size() > 8});
-    }
+  for (const auto [word, parameter, offset, in_struct] : launch.words_in_arguments()) {
+    if (const capture::Region* const region = launch.region_at(word))
+      pointers.push_back({word, region->span, "", parameter, offset, in_struct});
   }
   return pointers;
 }

@@ -56,7 +56,12 @@ replay::Difference variation_of(const replay::Variant& variant, replay::Replay& 
 
 // With atomics, two launches may agree by chance and a third differ.
 void require_faithful(const Study& study, const Code* code, replay::Replay& replay) {
-  if (replay.settle(study.baseline, {})) return;
+  try {
+    if (replay.settle(study.baseline, {})) return;
+  } catch (const replay::Crashed&) {
+    if (study.launch.doubt.empty()) throw;
+    throw Unsupported{study.launch.doubt};
+  }
   const auto is_atomic = [](const ptx::Access& access) { return access.reads && access.writes; };
   if (code != nullptr && std::ranges::any_of(code->accesses.sites, is_atomic)) return;
   if (variation_of(study.baseline, replay).in_bytes) return;

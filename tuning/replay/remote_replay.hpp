@@ -42,4 +42,7 @@ class RemoteReplay final : public Replay {
   std::string settling_;  // the last such request
 };
 
+// Whether the launch in this file runs to its end, as it is.
+bool runs_alone(const std::filesystem::path& program, const std::filesystem::path& launch, process::StopRequest stop);
+
 }  // namespace cacheprobe::replay

@@ -1,7 +1,5 @@
 #include "tuning/cuda/injected/allocations.hpp"
 
-#include <cstring>
-
 namespace cacheprobe::injected {
 namespace {
 
@@ -26,12 +24,10 @@ Memory memory_at(std::uint64_t address, CUdevice device) {
   return ordinal == device && usable == address ? Memory::readable : Memory::foreign;
 }
 
-void require_replayable(Memory memory) {
-  if (memory == Memory::managed)
-    throw std::runtime_error{"it uses managed memory: give it memory from cudaMalloc to tune it"};
-  if (memory == Memory::host)
-    throw std::runtime_error{"it uses host memory: give it memory from cudaMalloc to tune it"};
-  if (memory == Memory::foreign) throw std::runtime_error{"it uses another GPU's memory: run it on one GPU to tune it"};
+std::string obstacle_in(Memory memory) {
+  if (memory == Memory::managed) return "it uses managed memory: give it memory from cudaMalloc to tune it";
+  if (memory == Memory::host) return "it uses host memory: give it memory from cudaMalloc to tune it";
+  return memory == Memory::foreign ? "it uses another GPU's memory: run it on one GPU to tune it" : "";
 }
 
 void add_pieces(capture::Launch& launch, const capture::Region& region) {
@@ -94,12 +90,15 @@ void Allocations::find_reachable(capture::Launch& launch, const std::vector<capt
   for (const capture::Region& variable : variables) {
     if (memory_at(variable.span.start, device) != Memory::managed) add_pieces(launch, variable);
   }
-  for (std::size_t at = 0; at + sizeof(std::uint64_t) <= launch.arguments.size(); at += sizeof(std::uint64_t)) {
-    std::uint64_t word = 0;
-    std::memcpy(&word, &launch.arguments[at], sizeof word);
+  for (const capture::Argument& argument : launch.words_in_arguments()) {
+    const std::uint64_t word = argument.word;
     const auto next = std::ranges::upper_bound(spans, word, {}, &Span::end);
     const Memory memory = memory_at(word, device);
-    require_replayable(memory);
+    if (const std::string obstacle = obstacle_in(memory); !obstacle.empty()) {
+      // A struct often holds the host's copy of a buffer too, which the kernel does not use.
+      if (!argument.in_struct) throw std::runtime_error{obstacle};
+      launch.doubt = obstacle;
+    }
     if (next != spans.end() && next->holds(word)) {
       reach(static_cast<std::size_t>(next - spans.begin()));
     } else if (memory == Memory::readable) {

@@ -21,7 +21,7 @@ class Allocations {
   [[nodiscard]] std::uint64_t removals() const { return removals_; }
 
   // Fills in the regions and pieces that the arguments and these variables lead to, through any chain of pointers.
-  // Throws if an argument points to memory that cannot be replayed.
+  // Throws if a parameter is a pointer to memory that cannot be replayed.
   void find_reachable(capture::Launch& launch, const std::vector<capture::Region>& variables,
                       helpers::Helpers& helpers) const;
 

@@ -9,6 +9,7 @@
 
 #include "tuning/capture/plain_files.hpp"
 #include "tuning/cuda/injected/cupti.hpp"
+#include "tuning/cuda/injected/rehearsal.hpp"
 
 namespace cacheprobe::injected {
 namespace {
@@ -137,7 +138,7 @@ Watcher::Pending Watcher::copy_launch(const LaunchCall& call) {
   pending.launch.from_cupy = has_cupy();
   pending.removals = allocations_.removals();
   allocations_.find_reachable(pending.launch, variables_.of(module, call.symbol), helpers);
-  store_.keep(pending.launch.pieces, helpers);
+  pending.launch = keep_what_it_uses(std::move(pending.launch), store_, helpers, folder_, patience_);
   const std::scoped_lock count{counting_};
   spent_ += Clock::now() - start;
   awaited_[call.correlation] = 0;

@@ -8,10 +8,14 @@ namespace {
 // The driver hands out addresses in blocks of this size.
 constexpr std::uint64_t reservation_unit = 32U << 20U;
 
-std::vector<capture::Span> covering(const capture::Launch& launch, std::uint64_t unit) {
+// In whole units, the launch's regions and these spans.
+std::vector<capture::Span> covering(const capture::Launch& launch, std::vector<capture::Span> spans,
+                                    std::uint64_t unit) {
+  for (const capture::Region& region : launch.regions) spans.push_back(region.span);
+  std::ranges::sort(spans, {}, &capture::Span::start);
   std::vector<capture::Span> runs;
-  for (const capture::Region& region : launch.regions) {
-    const capture::Span whole{region.span.start / unit * unit, (region.span.end + unit - 1) / unit * unit};
+  for (const capture::Span span : spans) {
+    const capture::Span whole{span.start / unit * unit, (span.end + unit - 1) / unit * unit};
     if (runs.empty() || runs.back().end < whole.start) runs.push_back(whole);
     runs.back() = runs.back().with(whole);
   }
@@ -20,10 +24,11 @@ std::vector<capture::Span> covering(const capture::Launch& launch, std::uint64_t
 
 }  // namespace
 
-std::vector<capture::Span> pages_of(const capture::Launch& launch) { return covering(launch, 1U << page_bits); }
+std::vector<capture::Span> pages_of(const capture::Launch& launch) { return covering(launch, {}, 1U << page_bits); }
 
+// With all of each pool, so that an access to what was left out faults, and cannot meet a buffer of ours.
 void reserve_addresses(const capture::Launch& launch) {
-  for (const capture::Span run : covering(launch, reservation_unit)) {
+  for (const capture::Span run : covering(launch, launch.pools, reservation_unit)) {
     CUdeviceptr granted = 0;
     CHECKED(cuMemAddressReserve, &granted, run.size(), 0, run.start, 0);
     if (granted != run.start) throw AddressesInUse{"the driver would not put its memory at the addresses that it had"};
