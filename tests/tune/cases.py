@@ -1,4 +1,4 @@
-"""The launches of programs/kernels.cu, as programs in C++ and in CuPy. Each prints its time and a checksum."""
+"""The launches of the kernels in programs/, as programs in C++, CuPy and Triton. Each prints its time and a checksum."""
 
 import re
 from dataclasses import dataclass
@@ -29,6 +29,7 @@ GAINING = {
     "scores": Case("scores", (2048, 16), (256,), (32 * M, 2048, 4 * M)),
     "stencil": Case("stencil", (4, 1024, 12), (256,), (64 * M, 48 * M)),
     "flat_stencil": Case("flat_stencil", (49152,), (256,), (64 * M, 48 * M), (M,)),
+    "product": Case("product", (224, 16), (128,), (4 * M, 56 * M, 56 * M), (512,)),
     "lookups": Case("lookups", (1024,), (512,), (16384, M // 2), (16383, 256)),
     "small_lookups": Case("lookups", (1024,), (512,), (256, M // 2), (255, 1024)),
     "nearest": Case("nearest", (2048,), (256,), (4 * M, 2048, M // 2), (256,)),
@@ -40,6 +41,7 @@ GAINING = {
 STEADY = {
     "saxpy": Case("saxpy", (16384,), (256,), (16 * M, 16 * M)),
     "gather": Case("gather", (16384,), (256,), (64 * M, 65536, 16 * M), (262143,)),
+    "normalise": Case("normalise", (8192,), (256,), (32 * M, 32 * M)),
     "histogram": Case("histogram", (16384,), (256,), (4 * M, 4 * M, 65536)),
 }
 
@@ -56,6 +58,7 @@ class Text:
     kernel: str
     before_launch: str = ""
     shared: int = 0
+    grid: tuple = ()
 
 
 def in_cpp(case, text):
@@ -65,7 +68,7 @@ def in_cpp(case, text):
         for (kind, name), size in zip(pointers, case.buffers, strict=True)
     )
     arguments = ", ".join([name for _, name in pointers] + [str(number) for number in case.numbers])
-    grid, block = (", ".join(map(str, sizes)) for sizes in (case.grid, case.block))
+    grid, block = (", ".join(map(str, sizes)) for sizes in (text.grid or case.grid, case.block))
     return f"""#include <algorithm>
 #include <cstdio>
 #include <vector>
@@ -127,9 +130,17 @@ def filled(count, real):
 {text.before_launch}
 marks = [cp.cuda.Event() for _ in range(24)]
 for mark in marks:
-    {case.kernel}({case.grid}, {case.block}, ({", ".join(arguments)},), shared_mem={text.shared})
+    {case.kernel}({text.grid or case.grid}, {case.block}, ({", ".join(arguments)},), shared_mem={text.shared})
     mark.record()
 checksum = parameter_{len(pointers)}[:{M}].get().sum()
 times = sorted(1e3 * cp.cuda.get_elapsed_time(*marks[i : i + 2]) for i in range(12, 23))
 print(times[5], checksum)
 """
+
+
+def triton_kernel(name):
+    return re.search(rf"def {name}\(.*?\n(?=\n\n)", (PROGRAMS / "in_triton.py").read_text(), re.DOTALL)[0]
+
+
+def in_triton(name, kernel):
+    return (PROGRAMS / "in_triton.py").read_text().replace(triton_kernel(name), kernel) + f"\n\nmeasure({name!r})\n"

@@ -2,7 +2,7 @@
 
 With a GPU, holds `tune` against the programs in this folder. Its output for each is left in FOLDER.
 It runs the checks that are named, or else all:
-  cpp, cupy, triton  types in each recommendation, and compares the time with the one promised
+  cpp, cupy, triton  types in each recommendation, and compares its time with the one promised and with by_hand.py's
   steady             tunes kernels with nothing to gain ten times each
   needs              kernels with a known working set
   counters           sectors per request against ncu's
@@ -20,7 +20,8 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from cases import GAINING, PROGRAMS, STEADY, Text, in_cpp, in_cupy, wandering
+from by_hand import CUDA_BY_HAND, TRITON_BY_HAND, replaced
+from cases import GAINING, PROGRAMS, STEADY, Text, in_cpp, in_cupy, in_triton, triton_kernel, wandering
 from typing_in import typed_into_cuda, typed_into_triton
 
 PROGRAM, FOLDER = os.path.abspath(sys.argv[1]), Path(sys.argv[2]).absolute()
@@ -74,56 +75,76 @@ def changes_text(found):
     return ", ".join(f"{change['buffer'] or ''} {change['change']}".strip() for change in found["changes"]) or "nothing"
 
 
-def compare_typed(names, commands, kernels, typed):
-    found = {name: tune(name, commands[name], "--kernel", f"^{kernels[name]}$") for name in names}
-    sources = {name: typed(name, found[name]["changes"]) for name in names if found[name].get("changes")}
-    built = dict(
-        zip(
-            sources,
-            build_all({f"typed_{name}{suffix}": text for name, (suffix, text, _) in sources.items()}),
-            strict=True,
-        )
-    )
-    for name, result in found.items():
-        if result["status"] != "measured":
-            expect(False, f"{name}: {result['reason']}")
-            continue
-        line = f"{name}: {changes_text(result)}; {result['microseconds']:.1f} us, gain {result['gain']:.2f}"
-        line += f" ({result['gain_flushed']:.2f} flushed), in {result['seconds']:.1f} s"
-        if name not in built:
-            expect(True, line)
-            continue
-        after = run(*built[name], *sources[name][2])
-        microseconds, checksum = after.stdout.split() or (float("nan"), after.stderr)
-        off = float(microseconds) / result["best_microseconds"] - 1
-        same = checksum in result["said"].split() or kernels[name] == "histogram"
-        expect(abs(off) <= 0.05 and same, f"{line}; typed in, {off:+.1%}" + ("" if same else f", and {checksum}"))
+def times_of(commands):
+    """Each program's time and checksum. Scripts share one interpreter, since starting it takes longer than they do."""
+    if commands[0][0] == sys.executable:
+        in_turn = "import runpy, sys\nfor script in sys.argv[1:]: runpy.run_path(script)"
+        results = [run(sys.executable, "-c", in_turn, *(script for _, script in commands))]
+    else:
+        results = [run(*command) for command in commands]
+    lines = [line.split() for result in results for line in result.stdout.splitlines()]
+    if len(lines) != len(commands):
+        raise RuntimeError("".join(result.stderr[-600:] for result in results))
+    return [(float(microseconds), checksum) for microseconds, checksum in lines]
+
+
+def hold_to_promise(name, found, commands):
+    """`commands` run the program as it is, then each version by hand, and last the one with the edits typed in."""
+    times = times_of(commands)
+    (before, checksum), (after, _) = times[0], times[-1]
+    by_hand = min(microseconds for microseconds, _ in times[:-1])
+    off = after / found["best_microseconds"] - 1
+    same = all(each == checksum for _, each in times) or name.endswith("histogram")
+    line = f"{name}: {changes_text(found)}, in {found['seconds']:.1f} s. Promised {found['gain']:.2f}"
+    line += f" ({found['gain_flushed']:.2f} flushed) from {found['microseconds']:.1f} us;"
+    line += f" got {before / after:.2f} from {before:.1f}, {off:+.1%}; by hand {before / by_hand:.2f}"
+    kept = abs(off) <= 0.05 or not found["changes"]
+    expect(kept and by_hand / after >= 0.95 and same, line + ("" if same else "; the results differ"))
+
+
+def compare(programs, suffix):
+    """For each name: its kernel, its sources as it is and by hand, and what types changes into it."""
+    sources = {f"{name}_{i}{suffix}": text for name, each in programs.items() for i, text in enumerate(each[1])}
+    commands = dict(zip(sources, build_all(sources), strict=True))
+    found = {
+        name: tune(name, commands[f"{name}_0{suffix}"], "--kernel", f"^{kernel}$")
+        for name, (kernel, _, _) in programs.items()
+    }
+    typed = {f"{name}_typed{suffix}": each[2](found[name].get("changes", [])) for name, each in programs.items()}
+    for (name, (_, versions, _)), command in zip(programs.items(), build_all(typed), strict=True):
+        try:
+            if found[name]["status"] != "measured":
+                raise RuntimeError(found[name]["reason"])
+            own = [commands[f"{name}_{i}{suffix}"] for i in range(len(versions))]
+            hold_to_promise(name, found[name], [*own, command])
+        except RuntimeError as error:
+            expect(False, f"{name}: {error}")
+
+
+def in_cuda(names, program_of, suffix):
+    def described(name, case):
+        texts = [Text(case.source()), *(hand.text(case, suffix == ".py") for hand in CUDA_BY_HAND.get(name, []))]
+        sources = [program_of(case, text) for text in texts]
+        return case.kernel, sources, lambda changes: program_of(case, typed_into_cuda(case, changes))
+
+    compare({f"{program_of.__name__}_{name}": described(name, CASES[name]) for name in names or CASES}, suffix)
 
 
 def cpp(names):
-    names = names or list(CASES)
-    commands = dict(zip(names, build_cases({name: CASES[name] for name in names}), strict=True))
-    kernels = {name: CASES[name].kernel for name in names}
-    compare_typed(names, commands, kernels, lambda n, c: (".cu", in_cpp(CASES[n], typed_into_cuda(CASES[n], c)), []))
+    in_cuda(names, in_cpp, ".cu")
 
 
 def cupy(names):
-    cases = {f"cupy_{name}": CASES[name] for name in names or GAINING}
-    commands = {name: build(f"{name}.py", in_cupy(case, Text(case.source()))) for name, case in cases.items()}
-    kernels = {name: case.kernel for name, case in cases.items()}
-    compare_typed(cases, commands, kernels, lambda n, c: (".py", in_cupy(cases[n], typed_into_cuda(cases[n], c)), []))
+    in_cuda(names, in_cupy, ".py")
 
 
 def triton(names):
-    file = PROGRAMS / "in_triton.py"
-    kernels = {f"triton_{name}": name for name in names or ["product", "scores", "stencil", "sparse", "normalise"]}
-    commands = {name: [sys.executable, file, kernel] for name, kernel in kernels.items()}
-    compare_typed(
-        kernels,
-        commands,
-        kernels,
-        lambda n, c: (".py", typed_into_triton(file.read_text(), kernels[n], c) or "", [kernels[n]]),
-    )
+    def described(name):
+        kernel = triton_kernel(name)
+        sources = [in_triton(name, replaced(kernel, words)) for words in [{}, *TRITON_BY_HAND[name]]]
+        return name, sources, lambda changes: in_triton(name, typed_into_triton(kernel, changes) or "")
+
+    compare({f"in_triton_{name}": described(name) for name in names or TRITON_BY_HAND}, ".py")
 
 
 def steady(names):
@@ -153,7 +174,7 @@ def counters(names):
     cases = {name: CASES[name] for name in names or GAINING}
     metric = "l1tex__average_t_sectors_per_request_pipe_lsu_mem_global_op_ld.ratio"
     for (name, case), command in zip(cases.items(), build_cases(cases), strict=True):
-        earlier = FOLDER / f"{name}.json"
+        earlier = FOLDER / f"in_cpp_{name}.json"
         found = (
             json.loads(earlier.read_text())["kernels"][0]
             if earlier.exists()
@@ -169,25 +190,32 @@ def counters(names):
 
 def awkward(names):
     command = build("awkward.cu", (PROGRAMS / "awkward.cu").read_text())
-    refusals = {"graph": "graph", "texture": "texture", "host": "host memory", "cooperative": "cooperative"}
-    for name in names or ["pointers", "alias", "queue", "chain", "pool", "growing", *refusals]:
-        found = tune(f"awkward_{name}", ["sh", "-c", '"$0" "$1"; exit', *command, name], "--kernel", "^[^n]")
+    refusals = {"graph": "graph", "texture": "texture", "cooperative": "cooperative"}
+    refusals |= {"host": "host memory", "mirror_used": "host memory"}
+    mishaps = {"chain": "other bytes", "fault": "illegal memory access", "hang": "had not finished"}
+    judged = ["pointers", "alias", "queue", "pool", "growing", "shared", "mirror", "spread"]
+    for name in names or [*judged, *mishaps, *refusals]:
+        found = tune(f"awkward_{name}", ["sh", "-c", '"$0" "$1"; exit', *command, name], "--all", "--kernel", "^[^n]")
         unharmed = found["said"] == run(*command, name).stdout
         if found["status"] != "measured":
-            expect(
-                unharmed and refusals.get(name, "?") in found["reason"] and found["exit"] == 1,
-                f"{name}: {found['reason']}",
-            )
+            refused = refusals.get(name, "?") in found["reason"] and found["exit"] == 1
+            expect(unharmed and refused, f"{name}: {found['reason']}")
             continue
-        legal = name != "chain" or "order" not in changes_text(found)
+        legal = name not in mishaps or ("order" not in changes_text(found) and mishaps[name] in str(found["search"]))
         buffers = [buffer["name"] for buffer in found["buffers"]]
         line = f"{name}: {changes_text(found)}; launch {found['launch']}, {found['microseconds']:.1f} us; {buffers}"
-        expect(unharmed and legal and name not in refusals and (name != "growing" or found["launch"] > 10), line)
+        typical = name != "growing" or found["launch"] > 10
+        expect(unharmed and legal and typical and name not in refusals, f"{line}; in {found['seconds']:.1f} s")
 
 
 def bench(_):
     command = build("awkward.cu", (PROGRAMS / "awkward.cu").read_text())
-    for name, which in (("A small program", "alias"), ("One that holds half of the GPU's memory", "large")):
+    programs = {
+        "alias": "A small program",
+        "large": "One that holds half of the GPU's memory",
+        "arena": "One whose buffers are in a pool of that size",
+    }
+    for which, name in programs.items():
         start = time.monotonic()
         run(*command, which)
         alone = time.monotonic() - start

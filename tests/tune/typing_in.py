@@ -1,6 +1,7 @@
 """Types the edits that `tune` prints into a program's text, as their words tell a user to."""
 
 import re
+import textwrap
 
 from cases import Text
 
@@ -63,17 +64,15 @@ def typed_into_cuda(case, changes):
     return text
 
 
-def typed_into_triton(program, kernel, changes):
-    head, body = re.search(rf"(def {kernel}\(.*?:\n)(.*?\n)\n\n", program, re.DOTALL).groups()
-    typed = body
+def typed_into_triton(kernel, changes):
+    head, body = kernel.split(":\n", 1)
     for change in changes:
         edit = change["edit"]
         if change["change"].startswith("block order"):
-            lines = "".join("    " + line for line in edit.splitlines(keepends=True))
-            typed = lines + re.sub(r"tl.program_id\((\d)\)", r"pid_\1", typed)
+            body = textwrap.indent(edit, "    ") + re.sub(r"tl.program_id\((\d)\)", r"pid_\1", body)
         elif edit.startswith("tl."):
             call, argument = edit.rstrip(")\n").split(" + ..., ")
-            typed = re.sub(rf"({re.escape(call)}\b.*)\)\n", rf"\1, {argument})\n", typed)
+            body = re.sub(rf"({re.escape(call)}\b.*)\)\n", rf"\1, {argument})\n", body)
         else:
             return None
-    return program.replace(head + body, head + typed)
+    return f"{head}:\n{body}"

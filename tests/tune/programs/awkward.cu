@@ -1,6 +1,8 @@
 // A program for each thing that makes a launch hard to capture or to replay: awkward CASE.
 
 #include <cuda_runtime.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 #include <cstdio>
 #include <cstdlib>
@@ -22,6 +24,7 @@ struct Model {
 static __device__ float bias[256];
 __constant__ float gains[4];
 __device__ unsigned next_ticket;
+__device__ unsigned given_up;
 
 __device__ __noinline__ float weight_of(const Layer& layer, unsigned i) {
   return layer.weights[(i + blockIdx.x) % layer.size];
@@ -48,14 +51,32 @@ __global__ void queued(float* out) {
   if (ticket < blocks) out[ticket * 256 + threadIdx.x] = 1;
 }
 
-// Waits for the block before it, in a way that looks like counting. In another order it gives up, with another result.
-__global__ void chained(unsigned* done, const float* in, float* out) {
+// Waits for the last block of the row before, in a way that looks like counting. In another order, all give up after
+// `patience` cycles, and spoil the word that is `astray` from their own.
+__global__ void chained(unsigned* done, const float* in, float* out, long long patience, size_t astray) {
   const unsigned block = blockIdx.y * gridDim.x + blockIdx.x;
-  int tries = 0;
-  while (threadIdx.x == 0 && blockIdx.x % 64 == 1 && atomicAdd(&done[block - 1], 0) == 0 && ++tries < 2000)
-    __nanosleep(100);
-  out[block * 256 + threadIdx.x] = in[blockIdx.x * 256 + threadIdx.x] + (tries == 2000);
+  const long long start = clock64();
+  bool waits = threadIdx.x == 0 && blockIdx.y > 0;
+  while (waits && atomicAdd(&given_up, clock64() - start > patience) == 0)
+    waits = atomicAdd(&done[blockIdx.y * gridDim.x - 1], 0) == 0;
+  __syncthreads();
+  out[block * 256 + threadIdx.x + (waits ? astray : 0)] = in[blockIdx.x * 256 + threadIdx.x] + waits;
   if (threadIdx.x == 0) atomicAdd(&done[block], 1);
+}
+
+struct Mirrored {
+  const float* on_device;
+  float* on_host;
+};
+
+__global__ void from_struct(Mirrored from, float* to, bool uses_host) {
+  const unsigned i = blockIdx.x * blockDim.x + threadIdx.x;
+  to[i] = (uses_host ? from.on_host : from.on_device)[i] + 1;
+}
+
+__global__ void far_apart(const float* from, float* to, size_t step) {
+  const unsigned i = blockIdx.x * blockDim.x + threadIdx.x;
+  to[i] = from[i / 256 * step + i % 256] + 1;
 }
 
 __global__ void textured(cudaTextureObject_t texture, float* out) {
@@ -106,36 +127,71 @@ void run_textured(float* in, float* out) {
   for (int i = 0; i < 50; ++i) textured<<<blocks, 256>>>(texture, out);
 }
 
+// Half of the GPU's free memory.
+float* huge() {
+  size_t free = 0;
+  size_t total = 0;
+  cudaMemGetInfo(&free, &total);
+  float* values = nullptr;
+  cudaMalloc(&values, free / 2);
+  numbered<<<blocks, 256>>>(values, free / 8);
+  return values;
+}
+
+void run_chained(const std::string& which, const float* in) {
+  unsigned* done = nullptr;
+  cudaMalloc(&done, 16 * blocks * sizeof(unsigned));
+  float* wide = filled(size_t{16} * count);
+  const long long patience = which == "hang" ? 40'000'000'000 : 20'000'000;
+  for (int i = 0; i < 50; ++i) {
+    cudaMemset(done, 0, 16 * blocks * sizeof(unsigned));
+    chained<<<dim3(blocks, 16), 256>>>(done, in, wide, patience, which == "fault" ? size_t{1} << 36U : 0);
+  }
+}
+
+// Returns in a child, with the memory of its parent, which waits for it.
+float* from_another_process() {
+  int ends[2] = {};
+  if (pipe(ends) != 0) std::exit(EXIT_FAILURE);
+  cudaIpcMemHandle_t handle{};
+  if (fork() != 0) {
+    cudaIpcGetMemHandle(&handle, filled(count));
+    cudaDeviceSynchronize();
+    int status = 1;
+    if (write(ends[1], &handle, sizeof handle) > 0) wait(&status);
+    std::exit(status == 0 ? EXIT_SUCCESS : EXIT_FAILURE);
+  }
+  void* memory = nullptr;
+  if (read(ends[0], &handle, sizeof handle) > 0) cudaIpcOpenMemHandle(&memory, handle, cudaIpcMemLazyEnablePeerAccess);
+  return static_cast<float*>(memory);
+}
+
 int main(int argc, char** argv) {
   const std::string which = argc > 1 ? argv[1] : "";
-  float* in = filled(count);
+  float* in = which == "shared" ? from_another_process() : filled(count);
   float* out = filled(count);
-  if (which == "large") {
-    size_t free = 0;
-    size_t total = 0;
-    cudaMemGetInfo(&free, &total);
-    void* unused = nullptr;
-    cudaMalloc(&unused, free / 2);
-    cudaMemset(unused, 1, free / 2);
-  }
+  if (which == "large") huge();
+  if (which == "arena" || which == "spread") in = huge() + count, out = in - count;
+  if (which == "chain" || which == "fault" || which == "hang") run_chained(which, in);
+  Mirrored mirrored{in};
+  if (which.find("mirror") == 0) cudaMallocHost(&mirrored.on_host, count * sizeof(float));
+  if (which == "mirror_used") cudaMemcpy(mirrored.on_host, in, count * sizeof(float), cudaMemcpyDeviceToHost);
   if (which == "pointers") run_through_pointers(in, out);
   if (which == "graph") run_in_graph(out);
   if (which == "texture") run_textured(in, out);
   if (which == "host") cudaMallocHost(&in, count * sizeof(float));
   if (which == "pool") cudaMallocAsync(&in, count * sizeof(float), nullptr), numbered<<<blocks, 256>>>(in, count);
-  unsigned* done = nullptr;
-  cudaMalloc(&done, 16 * blocks * sizeof(unsigned));
-  float* wide = which == "chain" ? filled(size_t{16} * count) : nullptr;
   for (int i = 0; i < 50; ++i) {
     void* arguments[] = {&in, &out};
     const unsigned zero = 0;
     if (which == "host" || which == "pool" || which == "large") in_place<<<blocks, 256>>>(in, out);
+    if (which == "arena" || which == "shared") in_place<<<blocks, 256>>>(in, out);
+    if (which == "spread") far_apart<<<blocks, 256>>>(in, out, 8192);
+    if (which.find("mirror") == 0) from_struct<<<blocks, 256>>>(mirrored, out, which == "mirror_used");
     if (which == "alias") in_place<<<blocks, 256>>>(out, out);
     if (which == "growing") in_place<<<(i < 10 ? 1 : blocks), 256>>>(in, out);
     if (which == "cooperative") cudaLaunchCooperativeKernel(reinterpret_cast<void*>(in_place), 1, 256, arguments);
     if (which == "queue") cudaMemcpyToSymbol(next_ticket, &zero, sizeof zero), queued<<<blocks, 256>>>(out);
-    if (which == "chain")
-      cudaMemset(done, 0, 16 * blocks * sizeof(unsigned)), chained<<<dim3(blocks, 16), 256>>>(done, in, wide);
   }
   float last = 0;
   const cudaError_t error = cudaMemcpy(&last, out + count - 1, sizeof last, cudaMemcpyDeviceToHost);

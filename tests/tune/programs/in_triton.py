@@ -1,6 +1,4 @@
-"""Usage: in_triton.py KERNEL. Kernels as people first write them in Triton. Prints the time and a checksum."""
-
-import sys
+"""Kernels as people first write them in Triton. measure(KERNEL) prints the time of one, and a checksum."""
 
 import torch
 import triton
@@ -39,6 +37,52 @@ def stencil(in_ptr, out_ptr, plane):
 
 
 @triton.jit
+def lookups(table_ptr, out_ptr):
+    at = tl.program_id(0) * 512 + tl.arange(0, 512)
+    state = at
+    total = tl.zeros((512,), tl.float32)
+    for _ in range(256):
+        state = state * 1664525 + 1013904223
+        total += tl.load(table_ptr + (state >> 8 & 16383))
+    tl.store(out_ptr + at, total)
+
+
+@triton.jit
+def nearest(points_ptr, centroids_ptr, out_ptr):
+    at = tl.program_id(0) * 256 + tl.arange(0, 256)
+    points = tl.load(points_ptr + at[:, None] * 8 + tl.arange(0, 8)[None, :])
+    least = tl.full((256,), 1e30, tl.float32)
+    for c in range(256):
+        centroid = tl.load(centroids_ptr + c * 8 + tl.arange(0, 8))
+        offsets = points - centroid[None, :]
+        least = tl.minimum(least, tl.sum(offsets * offsets, 1))
+    tl.store(out_ptr + at, least)
+
+
+@triton.jit
+def network(in_ptr, weights_ptr, out_ptr):
+    at = tl.program_id(0) * 256 + tl.arange(0, 256)
+    x = tl.load(in_ptr + at)
+    result = tl.zeros((256,), tl.float32)
+    for neuron in tl.static_range(12):
+        total = tl.zeros((256,), tl.float32)
+        for k in tl.static_range(16):
+            total += tl.load(weights_ptr + neuron * 16 + k) * (x + k)
+        result += tl.maximum(total, 0)
+    tl.store(out_ptr + at, result)
+
+
+@triton.jit
+def blur(image_ptr, taps_ptr, out_ptr):
+    at = tl.program_id(1) * 4104 + tl.program_id(0) * 512 + tl.arange(0, 512)
+    total = tl.zeros((512,), tl.float32)
+    for tap in tl.static_range(49):
+        weight = tl.load(taps_ptr + tap)
+        total += weight * tl.load(image_ptr + at + tap // 7 * 4104 + tap % 7)
+    tl.store(out_ptr + at, total)
+
+
+@triton.jit
 def sparse(values_ptr, columns_ptr, x_ptr, y_ptr):
     rows = tl.program_id(0) * 32 + tl.arange(0, 32)
     at = rows[:, None] * 32 + tl.arange(0, 32)[None, :]
@@ -46,6 +90,20 @@ def sparse(values_ptr, columns_ptr, x_ptr, y_ptr):
     values = tl.load(values_ptr + at)
     x = tl.load(x_ptr + columns)
     tl.store(y_ptr + rows, tl.sum(values * x, 1))
+
+
+@triton.jit
+def member(records_ptr, out_ptr):
+    at = tl.program_id(0) * 1024 + tl.arange(0, 1024)
+    value = tl.load(records_ptr + at * 16)
+    tl.store(out_ptr + at, 2 * value)
+
+
+@triton.jit
+def gather(rows_ptr, which_ptr, out_ptr):
+    which = tl.load(which_ptr + tl.program_id(0))
+    row = tl.load(rows_ptr + which * 1024 + tl.arange(0, 1024))
+    tl.store(out_ptr + tl.program_id(0) * 1024 + tl.arange(0, 1024), row)
 
 
 @triton.jit
@@ -59,31 +117,39 @@ def random(size, dtype=torch.float32):
     return torch.rand(size, device="cuda", dtype=dtype)
 
 
-def prepare(name):
-    if name == "product":
-        a, b, out = (random(size, torch.float16) for size in (2048 * 8192, 8192 * 28672, 2048 * 28672))
-        return out, lambda: product[(16 * 224,)](a, b, out, 28672, 8192, 128, num_warps=4, num_stages=3)
-    if name == "scores":
-        keys, queries, out = random(2**25), random(16 * 128), random(2**22)
-        return out, lambda: scores[(4096, 16)](keys, queries, out)
-    if name == "stencil":
-        grid, out = random(16 * 2**22), random(12 * 2**22)
-        return out, lambda: stencil[(4096, 12)](grid, out, 2**22)
-    if name == "sparse":
-        values, x, out = random(2**25), random(2**22), random(2**20)
-        columns = torch.randint(2**22, (2**25,), device="cuda", dtype=torch.int32)
-        return out, lambda: sparse[(2**15,)](values, columns, x, out)
-    x, out = random(2**25), random(2**25)
-    return out, lambda: normalise[(8192,)](x, out)
+def indices(size, bound):
+    return torch.randint(bound, (size,), device="cuda", dtype=torch.int32)
 
 
-torch.manual_seed(1)
-result, launch = prepare(sys.argv[1])
-marks = [torch.cuda.Event(enable_timing=True) for _ in range(12)]
-launch()
-for mark in marks:
-    launch()
-    mark.record()
-torch.cuda.synchronize()
-times = sorted(1e3 * start.elapsed_time(end) for start, end in zip(marks, marks[1:], strict=False))
-print(times[len(times) // 2], int(result.view(torch.int16)[::101].cpu().sum()))
+def halves(*sizes):
+    return [random(size, torch.float16) for size in sizes]
+
+
+M = 2**20
+# Each kernel's grid, its tensors of which the last is the output, and its other arguments.
+LAUNCHES = {
+    "product": lambda: ((16 * 224,), halves(2048 * 8192, 8192 * 28672, 2048 * 28672), (28672, 8192, 128)),
+    "scores": lambda: ((4096, 16), [random(32 * M), random(16 * 128), random(4 * M)], ()),
+    "stencil": lambda: ((4096, 12), [random(64 * M), random(48 * M)], (4 * M,)),
+    "lookups": lambda: ((1024,), [random(16384), random(M // 2)], ()),
+    "nearest": lambda: ((2048,), [random(4 * M), random(2048), random(M // 2)], ()),
+    "network": lambda: ((16384,), [random(4 * M), random(192), random(4 * M)], ()),
+    "blur": lambda: ((8, 4096), [random(4103 * 4104), random(49), random(4096 * 4104)], ()),
+    "sparse": lambda: ((32768,), [random(32 * M), indices(32 * M, 4 * M), random(4 * M), random(M)], ()),
+    "member": lambda: ((4096,), [random(64 * M), random(4 * M)], ()),
+    "gather": lambda: ((16384,), [random(64 * M), indices(16384, 65536), random(16 * M)], ()),
+    "normalise": lambda: ((8192,), [random(32 * M), random(32 * M)], ()),
+}
+
+
+def measure(name):
+    torch.manual_seed(1)
+    grid, tensors, numbers = LAUNCHES[name]()
+    launch = globals()[name][grid]
+    marks = [torch.cuda.Event(enable_timing=True) for _ in range(24)]
+    for mark in marks:
+        launch(*tensors, *numbers)
+        mark.record()
+    torch.cuda.synchronize()
+    times = sorted(1e3 * marks[i].elapsed_time(marks[i + 1]) for i in range(12, 23))
+    print(times[5], int(tensors[-1].view(torch.int16)[::101].cpu().sum()))

@@ -34,6 +34,39 @@ extern "C" __global__ void flat_stencil(const float4* in, float4* out, int plane
   out[at] = sum;
 }
 
+// Of 8-bit matrices, with b transposed. Each of four warps makes 64 x 64 results.
+extern "C" __global__ void product(const uint4* a, const uint4* b, int* out, int depth) {
+  const int lane = threadIdx.x % 32;
+  const int row = blockIdx.y * 128 + threadIdx.x / 64 * 64 + lane / 4;
+  const int column = blockIdx.x * 128 + threadIdx.x / 32 % 2 * 64;
+  const auto multiply = [](int2& upper, int2& lower, uint4 left, uint2 right) {
+    asm("mma.sync.aligned.m16n8k32.row.col.s32.s8.s8.s32 {%0, %1, %2, %3}, {%4, %5, %6, %7}, {%8, %9}, "
+        "{%0, %1, %2, %3};"
+        : "+r"(upper.x), "+r"(upper.y), "+r"(lower.x), "+r"(lower.y)
+        : "r"(left.x), "r"(left.y), "r"(left.z), "r"(left.w), "r"(right.x), "r"(right.y));
+  };
+  int2 sums[8][8] = {};
+#pragma unroll 1
+  for (int k = lane % 4; k < depth; k += 4) {
+#pragma unroll
+    for (int tile = 0; tile < 32; ++tile) {
+      const int i = tile / 8 * 2;
+      const int j = tile % 8;
+      const uint4 x = a[(row + 8 * i) * depth + k];
+      const uint4 y = a[(row + 8 * i + 8) * depth + k];
+      const uint4 z = b[(column + lane / 4 + 8 * j) * depth + k];
+      multiply(sums[i][j], sums[i + 1][j], {x.x, y.x, x.y, y.y}, {z.x, z.y});
+      multiply(sums[i][j], sums[i + 1][j], {x.z, y.z, x.w, y.w}, {z.z, z.w});
+    }
+  }
+#pragma unroll
+  for (int tile = 0; tile < 64; ++tile) {
+    const int at = (row + tile / 8 * 8) * gridDim.x * 128 + column + tile % 8 * 8 + lane % 4 * 2;
+    out[at] = sums[tile / 8][tile % 8].x;
+    out[at + 1] = sums[tile / 8][tile % 8].y;
+  }
+}
+
 extern "C" __global__ void lookups(const unsigned* table, unsigned* out, unsigned mask, int rounds) {
   unsigned state = blockIdx.x * blockDim.x + threadIdx.x;
   unsigned sum = 0;
@@ -107,6 +140,19 @@ extern "C" __global__ void saxpy(const float4* x, float4* y) {
 extern "C" __global__ void gather(const float4* rows, const unsigned* which, float4* out, unsigned mask) {
   const int i = blockIdx.x * blockDim.x + threadIdx.x;
   out[i] = rows[(which[i / 64] & mask) * 64 + i % 64];
+}
+
+// A block for each row of 4,096.
+extern "C" __global__ void normalise(const float* rows, float* out) {
+  __shared__ float parts[8];
+  float sum = 0;
+  for (int i = threadIdx.x; i < 4096; i += 256) sum += rows[blockIdx.x * 4096 + i] * rows[blockIdx.x * 4096 + i];
+  for (int distance = 16; distance > 0; distance /= 2) sum += __shfl_xor_sync(~0U, sum, distance);
+  parts[threadIdx.x / 32] = sum;
+  __syncthreads();
+  sum = 0;
+  for (const float part : parts) sum += part;
+  for (int i = threadIdx.x; i < 4096; i += 256) out[blockIdx.x * 4096 + i] = rows[blockIdx.x * 4096 + i] * rsqrtf(sum);
 }
 
 // All SMs read the lines of a working set at random, each after the last.

@@ -1,0 +1,144 @@
+"""The changes that a programmer would make to the kernels in programs/, written without `tune`. The fastest counts."""
+
+import re
+from dataclasses import dataclass, field
+
+from cases import Text
+from typing_in import rewrite_subscripts
+
+
+def replaced(code, words):
+    """All at once, so that two may trade places."""
+    assert all(word in code for word in words), words
+    return re.sub("|".join(map(re.escape, words)), lambda match: words[match[0]], code) if words else code
+
+
+@dataclass
+class Order:
+    words: dict
+    grid: tuple = ()
+
+    def text(self, case, _in_cupy):
+        return Text(replaced(case.source(), self.words), grid=self.grid)
+
+
+@dataclass
+class Shared:
+    table: str
+    kind: str
+    count: int
+    copies: int = 1  # 32 for one in each bank
+
+    def text(self, case, in_cupy):
+        head, body = case.source().split("{\n", 1)
+        size = 4 * self.count * self.copies
+        start = f"""  extern __shared__ {self.kind} copy[];
+  for (int i = threadIdx.x; i < {self.count * self.copies}; i += blockDim.x) copy[i] = {self.table}[i / {self.copies}];
+  __syncthreads();
+"""
+        body = rewrite_subscripts(body, self.table, lambda i: f"copy[({i}) * {self.copies} + threadIdx.x % {self.copies}]")
+        allow = (
+            f"{case.kernel}.max_dynamic_shared_size_bytes = {size}"
+            if in_cupy
+            else f"cudaFuncSetAttribute({case.kernel}, cudaFuncAttributeMaxDynamicSharedMemorySize, {size});"
+        )
+        return Text(f"{head}{{\n{start}{body}", allow, size)
+
+
+@dataclass
+class Constant:
+    table: str
+
+    def text(self, case, in_cupy):
+        index = [name for _, name in case.parameters()].index(self.table)
+        count = case.buffers[index]
+        copy = (
+            f'module.get_global("fixed").copy_from_device(parameter_{index + 1}.data, {4 * count})'
+            if in_cupy
+            else f"cudaMemcpyToSymbol(fixed, {self.table}, sizeof fixed, 0, cudaMemcpyDeviceToDevice);"
+        )
+        return Text(f"__constant__ float fixed[{count}];\n" + replaced(case.source(), {f"{self.table}[": "fixed["}), copy)
+
+
+@dataclass
+class Hints:
+    """For each buffer, what follows `ld.global`."""
+
+    modifiers: dict = field(default_factory=dict)
+
+    def text(self, case, _in_cupy):
+        code = case.source()
+        for name, modifiers in self.modifiers.items():
+            code = rewrite_subscripts(code, name, lambda i, name=name: f"read_{name}({name} + ({i}))")
+            code = f"""template <class T> __device__ T read_{name}(const T* address) {{
+  unsigned word;
+  asm("ld.global{modifiers}.b32 %0, [%1];" : "=r"(word) : "l"(address));
+  return reinterpret_cast<T&>(word);
+}}
+{code}"""
+        return Text(code)
+
+
+def each_hint(*buffers):
+    hints = (".nc", ".cs", ".cg", ".nc.L1::no_allocate", ".nc.L2::128B", ".nc.L2::256B")
+    return [Hints(dict.fromkeys(buffers, hint)) for hint in hints]
+
+
+SWAPPED = {"blockIdx.x": "blockIdx.y", "blockIdx.y": "blockIdx.x", "gridDim.x": "gridDim.y"}
+PLANES_FIRST = {
+    "blockIdx.z": "blockIdx.x",
+    "blockIdx.x": "blockIdx.y",
+    "blockIdx.y": "blockIdx.z",
+    "gridDim.x": "gridDim.y",
+    "gridDim.y": "gridDim.z",
+}
+CUDA_BY_HAND = {
+    "scores": [Order(SWAPPED, (16, 2048))],
+    "stencil": [Order(PLANES_FIRST, (12, 4, 1024))],
+    "flat_stencil": [Order({"blockIdx.x": "(blockIdx.x % 12 * 4096 + blockIdx.x / 12)"})],
+    "product": [Order(SWAPPED, (16, 224))],
+    "lookups": [Shared("table", "unsigned", 16384)],
+    "small_lookups": [Shared("table", "unsigned", 256), Shared("table", "unsigned", 256, 32)],
+    "nearest": [Shared("centroids", "float", 2048), Constant("centroids")],
+    "network": [Constant("weights")],
+    "filter": [Constant("taps")],
+    "sparse": each_hint("values", "columns"),
+    "member": each_hint("records"),
+}
+
+
+def with_argument(argument, *loads):
+    return {f"{load})": f"{load}, {argument})" for load in loads}
+
+
+def each_argument(*loads):
+    arguments = ('eviction_policy="evict_first"', 'eviction_policy="evict_last"', 'cache_modifier=".cg"')
+    return [with_argument(argument, *loads) for argument in arguments]
+
+
+def swapped(columns, rows):
+    place = f"(tl.program_id(0) + tl.program_id(1) * {columns})"
+    return {"tl.program_id(0)": f"({place} // {rows})", "tl.program_id(1)": f"({place} % {rows})"}
+
+
+def grouped(rows):
+    return {
+        "tl.program_id(0) // (N // TILE) * TILE": f"(tl.program_id(0) // {224 * rows} * {rows} + tl.program_id(0) % {rows}) * TILE",
+        "tl.program_id(0) % (N // TILE) * TILE": f"tl.program_id(0) % {224 * rows} // {rows} * TILE",
+    }
+
+
+# Triton cannot say where a table lives.
+TRITON_BY_HAND = {
+    "product": [grouped(8), grouped(16)],
+    "scores": [swapped(4096, 16)],
+    "stencil": [swapped(4096, 12)],
+    "lookups": each_argument("(state >> 8 & 16383)"),
+    "nearest": each_argument("c * 8 + tl.arange(0, 8)"),
+    "network": [],
+    "blur": [],
+    "sparse": each_argument("columns_ptr + at", "values_ptr + at"),
+    "member": each_argument("at * 16"),
+    "gather": [],
+    "normalise": [],
+}
