@@ -65,7 +65,7 @@ class FakeReplay final : public replay::Replay {
 
   replay::Card card() override { return card_; }
 
-  std::vector<std::string> assemble(const std::vector<std::string>& files, const replay::Assembly&) override {
+  std::vector<std::string> assemble(const std::vector<std::string>& files) override {
     for (const std::string& file : files) assembled_[file] = capture::load_file(file);
     return std::vector<std::string>(files.size());
   }

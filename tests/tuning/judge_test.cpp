@@ -121,7 +121,8 @@ TEST_F(Judging, NoOrderIsRecommendedOnceAnyHasGoneWrong) {
     };
     const Judgement judgement = fake.judged();
     EXPECT_THAT(recommended(judgement), testing::ElementsAre("parameter 1 cs"));
-    EXPECT_THAT(printed(judgement), HasSubstr("its blocks depend on each other"));
+    EXPECT_THAT(printed(judgement), AllOf(HasSubstr("its blocks depend on each other"),
+                                          HasSubstr(hangs ? "it hung" : "it leaves other bytes")));
     EXPECT_EQ(orders, 3);
   }
 }

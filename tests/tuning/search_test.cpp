@@ -2,6 +2,7 @@
 
 #include <gmock/gmock.h>
 
+#include <array>
 #include <random>
 
 #include "tests/tuning/fake_subject.hpp"
@@ -94,6 +95,14 @@ TEST(TieRule, TheFastestHasItsHeadToHeadThoughSimplerOnesLoseTheirs) {
     return candidate[0] == 3 ? 94.0 : 95.0;
   };
   EXPECT_EQ(search(subject).choice().candidate, Candidate{3});
+}
+
+TEST(TieRule, ASimplerTieWinsIfTheBaselinesFreshTimeMakesItWorthwhile) {
+  FakeSubject subject = taking({0, 0, 0});
+  subject.microseconds = [&](const Candidate& candidate, Condition) {
+    return std::array{subject.timings[Candidate{2}] <= 6 ? 100.0 : 102.0, 96.5, 96.0}.at(candidate[0]);
+  };
+  EXPECT_EQ(search(subject).choice().candidate, Candidate{1});
 }
 
 TEST(Conditions, AChangeMustGainInOneAndNotLoseInTheOther) {

@@ -58,7 +58,8 @@ bool CapturedKernel::changes_order(const Candidate& candidate) const {
 
 // If the order matters, one that gave the right result did so by luck.
 std::string CapturedKernel::obstacle(const Candidate& candidate) const {
-  if (order_matters_ && changes_order(candidate)) return "another order went wrong, so its blocks depend on each other";
+  if (misordered_ && candidate != *misordered_ && changes_order(candidate))
+    return "another order went wrong, so its blocks depend on each other";
   return obstacle_to(changes_of(candidate), *study_);
 }
 
@@ -93,7 +94,7 @@ void CapturedKernel::prepare(std::span<const Candidate> stage) {
     variant.ptx = files.emplace_back(files_->save(*draft));
     rewritten.push_back(candidate);
   }
-  const std::vector<std::string> complaints = replay_->assemble(files, study_->assembly);
+  const std::vector<std::string> complaints = replay_->assemble(files);
   for (std::size_t i = 0; i < files.size(); ++i) {
     if (!complaints[i].empty()) complaints_[rewritten[i]] = complaints[i];
   }
@@ -117,7 +118,7 @@ Outcome CapturedKernel::attempt(const Candidate& candidate, const Run& run) {
   } catch (const replay::Crashed& error) {
     outcome = {Fate::failed, error.what()};
   }
-  order_matters_ |= outcome.fate != Fate::timed && changes_order(candidate);
+  if (outcome.fate != Fate::timed && changes_order(candidate)) misordered_ = candidate;
   return outcome;
 }
 

@@ -39,7 +39,7 @@ class CapturedKernel final : public tuning::Subject {
   std::vector<Alternatives> alternatives_;
   std::map<tuning::Candidate, replay::Variant> variants_;
   std::map<tuning::Candidate, std::string> complaints_;
-  bool order_matters_ = false;  // some order of the blocks has changed the result, faulted or hung
+  std::optional<tuning::Candidate> misordered_;  // with another order of the blocks, it differed, faulted or hung
   double spent_ = 0;
 };
 

@@ -46,7 +46,7 @@ std::optional<replay::Variant> bypassing_variant(const Study& study, replay::Rep
   replay::Variant variant = apply(changes, study, draft);
   if (!draft) return std::nullopt;
   variant.ptx = files.save(*draft);
-  return replay.assemble({variant.ptx}, study.assembly).front().empty() ? std::optional{variant} : std::nullopt;
+  return replay.assemble({variant.ptx}).front().empty() ? std::optional{variant} : std::nullopt;
 }
 
 // A smaller carve-out than its blocks need would cost the kernel blocks, and not give it L1.

@@ -81,7 +81,7 @@ std::string record(Study& study, const Code& code, const std::vector<std::string
   ptx::record_accesses(draft, sites, study.launch.threads());
   replay::Variant recording = study.baseline;
   recording.ptx = files.save(draft);
-  for (const std::string& complaint : replay.assemble({plain, recording.ptx}, study.assembly)) {
+  for (const std::string& complaint : replay.assemble({plain, recording.ptx})) {
     if (!complaint.empty()) throw replay::Refused{"the driver did not assemble its PTX: " + complaint};
   }
   study.trace = replay.trace(recording, static_cast<std::uint32_t>(sites.size()));
@@ -130,18 +130,11 @@ double time_ratio(const replay::Variant& one, const replay::Variant& other, repl
 // The variants are assembled by the driver, and the program's own code by its toolkit. The baseline is the driver's
 // unless that is clearly slower, so that no change is credited with the difference. False if the two are not one
 // kernel.
-bool settle_on_faster_code(Study& study, const std::string& plain, replay::Replay& replay, PtxFiles& files,
+bool settle_on_faster_code(Study& study, const std::string& plain, replay::Replay& replay,
                            std::optional<double> tolerance) {
   const replay::Variant own = study.baseline;
   study.baseline.ptx = plain;
-  double ratio = time_ratio(own, study.baseline, replay);
-  const ptx::Kernel& kernel = study.code->kernel;
-  if (std::max(ratio, 1 / ratio) > other_code_differs && (kernel.mentions("atom.") || kernel.functions.size() > 1)) {
-    study.assembly = replay::Assembly::whole;
-    study.baseline.ptx = files.save({kernel, study.card.arch});
-    replay.assemble({study.baseline.ptx}, study.assembly);
-    ratio = time_ratio(own, study.baseline, replay);
-  }
+  const double ratio = time_ratio(own, study.baseline, replay);
   replay.settle(study.baseline, checking_of(study, tolerance.value_or(0) > 0));
   const replay::Difference variation = variation_of(study.baseline, replay);
   study.is_repeatable = !variation.in_bytes;
@@ -218,7 +211,7 @@ Study study_launch(capture::Launch launch, replay::Replay& replay, PtxFiles& fil
     return study;
   }
   study.code = std::move(code);
-  if (!settle_on_faster_code(study, plain, replay, files, tolerance)) {
+  if (!settle_on_faster_code(study, plain, replay, tolerance)) {
     study.notes.push_back(
         fmt::format("Its PTX, which is for {}, computes something else than its machine code{}. Build it with "
                     "-arch=sm_{}.",

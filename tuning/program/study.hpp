@@ -26,7 +26,6 @@ struct Study {
   std::vector<Buffer> buffers{};
   std::optional<replay::Touched> touched{};  // of all memory; none unless every access was recorded
   replay::Variant baseline{};
-  replay::Assembly assembly = replay::Assembly::linked;
   double tolerance = 0;
   bool is_repeatable = true;  // its output is the same each time, within that
   std::vector<std::string> notes{};

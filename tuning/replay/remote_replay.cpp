@@ -32,8 +32,11 @@ process::Clock::time_point after(double seconds) {
 
 RemoteReplay::RemoteReplay(const std::filesystem::path& program, const std::filesystem::path& launch, double time,
                            process::StopRequest stop)
-    // The driver would keep the user's kernels in its cache, and push out theirs with our variants.
-    : invocation_{{program.string(), launch.string()}, {"CUDA_CACHE_DISABLE=1"}, {}, process::Talks::on_channel},
+    // In its usual cache, the driver would keep the user's kernels, and push out theirs with our variants.
+    : invocation_{{program.string(), launch.string()},
+                  {"CUDA_CACHE_DISABLE=0", "CUDA_CACHE_PATH=" + (program.parent_path() / "assembled").string()},
+                  {},
+                  process::Talks::on_channel},
       seconds_(time / 1e9),
       stop_(std::move(stop)) {}
 
@@ -87,8 +90,8 @@ Result RemoteReplay::ask(double seconds, Call call, const Arguments&... argument
 
 Card RemoteReplay::card() { return ask<Card>(long_patience, Call::card); }
 
-std::vector<std::string> RemoteReplay::assemble(const std::vector<std::string>& files, const Assembly& assembly) {
-  return ask<std::vector<std::string>>(long_patience, Call::assemble, files, assembly);
+std::vector<std::string> RemoteReplay::assemble(const std::vector<std::string>& files) {
+  return ask<std::vector<std::string>>(long_patience, Call::assemble, files);
 }
 
 bool RemoteReplay::settle(const Variant& baseline, const Checking& checking) {

@@ -18,7 +18,7 @@ class RemoteReplay final : public Replay {
                process::StopRequest stop);
 
   Card card() override;
-  std::vector<std::string> assemble(const std::vector<std::string>& files, const Assembly& assembly) override;
+  std::vector<std::string> assemble(const std::vector<std::string>& files) override;
   bool settle(const Variant& baseline, const Checking& checking) override;
   Checked check(const Variant& variant) override;
   std::vector<double> time(const Variant& variant, const Sampling& sampling) override;

@@ -48,9 +48,6 @@ struct Variant {
   CACHEPROBE_FIELDS(ptx, dynamic_shared, carveout, window, constants)
 };
 
-// The driver's linker uses all cores, but compiles as for -rdc, which can make other code of atomics and calls.
-enum class Assembly : std::uint32_t { linked, whole };
-
 enum class Real : std::uint32_t { none, f16, bf16, f32, f64 };
 
 struct Output {
@@ -132,7 +129,7 @@ class Replay {
 
   virtual Card card() = 0;
   // For each file, the assembler's complaint or nothing.
-  virtual std::vector<std::string> assemble(const std::vector<std::string>& files, const Assembly& assembly) = 0;
+  virtual std::vector<std::string> assemble(const std::vector<std::string>& files) = 0;
 
   // Makes this the baseline. True if it leaves memory as the program's own launch did.
   virtual bool settle(const Variant& baseline, const Checking& checking) = 0;

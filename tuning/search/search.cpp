@@ -68,7 +68,7 @@ class Search {
     for (int duels = 0; choice != &baseline() && !wins_duel(runner_of(choice->candidate));) {
       choice = ++duels < most_duels ? &fastest_worthy() : &baseline();
     }
-    return ranking(*choice);
+    return ranking(choice == &baseline() ? *choice : simplified(runner_of(choice->candidate)));
   }
 
  private:
@@ -259,6 +259,14 @@ class Search {
     }
     change.lost_duel = wins < (subject_->must_gain_in_all(change.candidate) ? change.rounds.size() : 1);
     return !change.lost_duel;
+  }
+
+  // The baseline has been timed afresh, and against that a simpler change that ties may be worth making after all.
+  const Entry& simplified(const Runner& winner) {
+    const Candidate& simpler = pick().candidate;
+    if (complexity_of(simpler, choices_) >= complexity_of(winner.candidate, choices_)) return winner;
+    if (wins_duel(runner_of(simpler))) return runner_of(simpler);
+    return objection(winner) == Objection::none ? winner : baseline();
   }
 
   Ranking ranking(const Entry& choice) {

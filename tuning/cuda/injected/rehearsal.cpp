@@ -58,15 +58,16 @@ bool passes_rehearsal(const capture::Launch& launch, const std::string& folder, 
 
 }  // namespace
 
-capture::Launch keep_what_it_uses(capture::Launch whole, MemoryStore& store, const helpers::Helpers& helpers,
-                                  const std::string& folder, std::chrono::seconds patience) {
+capture::Launch Rehearsals::keep(capture::Launch whole, MemoryStore& store, const helpers::Helpers& helpers,
+                                 std::chrono::seconds patience) {
   const Clock::time_point deadline = Clock::now() + patience;
-  for (std::uint64_t reach = first_reach; Clock::now() < deadline; reach *= reach_growth) {
+  std::uint64_t& reach = reaches_.try_emplace(whole.symbol, first_reach).first->second;
+  for (; Clock::now() < deadline; reach *= reach_growth) {
     capture::Launch part = capture::narrowed(whole, reach);
     const bool saves = whole.memory_size() >= 2 * part.memory_size() + least_saving;
     if (!saves || !has_room_to_rehearse(part.memory_size()) || !faults_stay_in_their_process()) break;
     store.keep(part.pieces, helpers);
-    if (passes_rehearsal(part, folder, deadline)) return part;
+    if (passes_rehearsal(part, folder_, deadline)) return part;
     store.release(part.pieces);
   }
   store.keep(whole.pieces, helpers);

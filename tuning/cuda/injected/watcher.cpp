@@ -9,7 +9,6 @@
 
 #include "tuning/capture/plain_files.hpp"
 #include "tuning/cuda/injected/cupti.hpp"
-#include "tuning/cuda/injected/rehearsal.hpp"
 
 namespace cacheprobe::injected {
 namespace {
@@ -73,7 +72,8 @@ Watcher::Watcher(const std::string& parent_folder, const std::string& kernel, st
       by_name_(!kernel.empty()),
       launch_(launch),
       patience_(first_patience),
-      store_(folder_ + "/" + capture::memory_file) {}
+      store_(folder_ + "/" + capture::memory_file),
+      rehearsals_(folder_) {}
 
 Watcher::Kernel& Watcher::kernel_named(const char* symbol) {
   const auto found = kernels_.find(symbol);
@@ -138,7 +138,7 @@ Watcher::Pending Watcher::copy_launch(const LaunchCall& call) {
   pending.launch.from_cupy = has_cupy();
   pending.removals = allocations_.removals();
   allocations_.find_reachable(pending.launch, variables_.of(module, call.symbol), helpers);
-  pending.launch = keep_what_it_uses(std::move(pending.launch), store_, helpers, folder_, patience_);
+  pending.launch = rehearsals_.keep(std::move(pending.launch), store_, helpers, patience_);
   const std::scoped_lock count{counting_};
   spent_ += Clock::now() - start;
   awaited_[call.correlation] = 0;

@@ -14,6 +14,7 @@
 #include "tuning/cuda/injected/launch_call.hpp"
 #include "tuning/cuda/injected/memory_store.hpp"
 #include "tuning/cuda/injected/modules.hpp"
+#include "tuning/cuda/injected/rehearsal.hpp"
 #include "tuning/cuda/injected/variables.hpp"
 
 namespace cacheprobe::injected {
@@ -86,6 +87,7 @@ class Watcher {
   Modules modules_;
   Allocations allocations_;
   MemoryStore store_;
+  Rehearsals rehearsals_;
   std::map<CUcontext, helpers::Helpers> helpers_;
   int files_ = 0;
 

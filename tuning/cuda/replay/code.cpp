@@ -1,9 +1,9 @@
 #include "tuning/cuda/replay/code.hpp"
 
 #include <sched.h>
-#include <unistd.h>
 
 #include <atomic>
+#include <mutex>
 #include <thread>
 
 #include "tuning/capture/plain_files.hpp"
@@ -12,47 +12,39 @@
 namespace cacheprobe::replay {
 namespace {
 
-std::string machine_code_file(const std::string& ptx_file) { return ptx_file + ".cubin"; }
-
-// Threads can link at once, whereas they would take turns to load PTX as a module.
-void link_one(const std::string& file) {
-  std::string text = ptx::for_driver(capture::load_file(file), driver::version());
+// Threads can load libraries at once, whereas they take turns to load modules. The driver's linker is as quick, but it
+// compiles as for -rdc, which can change a kernel's time by a fifth.
+CUmodule load(const std::string& image) {
   std::array<char, 400> log{};
   std::array options{CU_JIT_ERROR_LOG_BUFFER, CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES};
   std::array<void*, 2> values{log.data(),
                               reinterpret_cast<void*>(log.size() - 1)};  // NOLINT(performance-no-int-to-ptr)
-  CUlinkState link = nullptr;
-  CHECKED(cuLinkCreate, options.size(), options.data(), values.data(), &link);
-  void* cubin = nullptr;
-  std::size_t size = 0;
-  CUresult result =
-      DRIVER(cuLinkAddData)(link, CU_JIT_INPUT_PTX, text.data(), text.size() + 1, "kernel", 0, nullptr, nullptr);
-  if (result == CUDA_SUCCESS) result = DRIVER(cuLinkComplete)(link, &cubin, &size);
-  if (result == CUDA_SUCCESS) capture::save_file(machine_code_file(file), {static_cast<const char*>(cubin), size});
-  DRIVER(cuLinkDestroy)(link);
+  CUlibrary library = nullptr;
+  CUmodule module = nullptr;
+  CUresult result = DRIVER(cuLibraryLoadData)(&library, image.c_str(), options.data(), values.data(), options.size(),
+                                              nullptr, nullptr, 0);
+  if (result == CUDA_SUCCESS) result = DRIVER(cuLibraryGetModule)(&module, library);
   const std::string complaint = log.data();
   if (result != CUDA_SUCCESS && !complaint.empty()) throw std::runtime_error{complaint.substr(0, complaint.find('\n'))};
-  driver::check(result, "cuLinkComplete");
-}
-
-std::string image_of(const capture::Launch& launch, const std::string& ptx_file) {
-  if (ptx_file.empty()) return capture::load_file(launch.image);
-  if (access(machine_code_file(ptx_file).c_str(), F_OK) == 0) return capture::load_file(machine_code_file(ptx_file));
-  return ptx::for_driver(capture::load_file(ptx_file), driver::version());
+  driver::check(result, "cuLibraryLoadData");
+  return module;
 }
 
 }  // namespace
 
-std::vector<std::string> link_all(const std::vector<std::string>& files) {
+std::vector<std::string> load_all(const capture::Launch& launch, const std::vector<std::string>& files, Codes& codes) {
   CUcontext context = nullptr;
   CHECKED(cuCtxGetCurrent, &context);
   std::vector<std::string> complaints(files.size());
   std::atomic<std::size_t> next = 0;
+  std::mutex adding;
   const auto work = [&] {
     DRIVER(cuCtxSetCurrent)(context);
     for (std::size_t i = next++; i < files.size(); i = next++) {
       try {
-        link_one(files[i]);
+        Code code{launch, files[i]};
+        const std::scoped_lock lock{adding};
+        codes.emplace(files[i], std::move(code));
       } catch (const std::exception& error) {
         complaints[i] = error.what();
       }
@@ -68,8 +60,9 @@ std::vector<std::string> link_all(const std::vector<std::string>& files) {
   return complaints;
 }
 
-Code::Code(const capture::Launch& launch, const std::string& ptx_file) {
-  CHECKED(cuModuleLoadData, &module_, image_of(launch, ptx_file).c_str());
+Code::Code(const capture::Launch& launch, const std::string& ptx_file)
+    : module_(load(ptx_file.empty() ? capture::load_file(launch.image)
+                                    : ptx::for_driver(capture::load_file(ptx_file), driver::version()))) {
   CHECKED(cuModuleGetFunction, &function_, module_, launch.symbol.c_str());
   for (const capture::Region& region : launch.regions) {
     CUdeviceptr address = 0;

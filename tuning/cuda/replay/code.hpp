@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <string>
 #include <vector>
 
@@ -7,9 +8,6 @@
 #include "tuning/replay/replay.hpp"
 
 namespace cacheprobe::replay {
-
-// On all cores. The machine code is kept beside each file, for a replay that starts again. Returns any complaints.
-std::vector<std::string> link_all(const std::vector<std::string>& files);
 
 // One version of the kernel, in a module of its own, which lasts as long as the process.
 class Code {
@@ -27,9 +25,15 @@ class Code {
   [[nodiscard]] std::uint64_t address_of(const std::string& symbol) const;
 
  private:
-  CUmodule module_ = nullptr;
+  CUmodule module_;
   CUfunction function_ = nullptr;
   std::vector<Variable> variables_;
 };
+
+// By the file of their PTX, which is empty for the program's own machine code.
+using Codes = std::map<std::string, Code>;
+
+// On all cores. Returns for each file the assembler's complaint, or nothing.
+std::vector<std::string> load_all(const capture::Launch& launch, const std::vector<std::string>& files, Codes& codes);
 
 }  // namespace cacheprobe::replay

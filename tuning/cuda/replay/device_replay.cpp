@@ -78,17 +78,8 @@ Card DeviceReplay::card() {
   return card_;
 }
 
-std::vector<std::string> DeviceReplay::assemble(const std::vector<std::string>& files, const Assembly& assembly) {
-  if (assembly == Assembly::linked) return link_all(files);
-  std::vector<std::string> complaints(files.size());
-  for (std::size_t i = 0; i < files.size(); ++i) {
-    try {
-      codes_.try_emplace(files[i], launch_, files[i]);
-    } catch (const driver::Error& error) {
-      complaints[i] = error.what();
-    }
-  }
-  return complaints;
+std::vector<std::string> DeviceReplay::assemble(const std::vector<std::string>& files) {
+  return load_all(launch_, files, codes_);
 }
 
 const Code& DeviceReplay::prepared(const Variant& variant) {

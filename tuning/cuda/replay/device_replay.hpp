@@ -18,7 +18,7 @@ class DeviceReplay final : public Replay {
   explicit DeviceReplay(const std::string& launch_file);
 
   Card card() override;
-  std::vector<std::string> assemble(const std::vector<std::string>& files, const Assembly& assembly) override;
+  std::vector<std::string> assemble(const std::vector<std::string>& files) override;
   bool settle(const Variant& baseline, const Checking& checking) override;
   Checked check(const Variant& variant) override;
   std::vector<double> time(const Variant& variant, const Sampling& sampling) override;
@@ -40,7 +40,7 @@ class DeviceReplay final : public Replay {
   helpers::Helpers helpers_;
   MemoryState memory_;
   Caches caches_;
-  std::map<std::string, Code> codes_;
+  Codes codes_;
   std::set<std::string> filled_;  // the codes whose variables have their values
   std::optional<Tracer> tracer_;
   bool restores_ = true;
