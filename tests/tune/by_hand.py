@@ -1,7 +1,7 @@
 """The changes that a programmer would make to the kernels in programs/, written without `tune`. The fastest counts."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from cases import Text
 from typing_in import rewrite_subscripts
@@ -32,11 +32,14 @@ class Shared:
     def text(self, case, in_cupy):
         head, body = case.source().split("{\n", 1)
         size = 4 * self.count * self.copies
+        whole = f"((uint4*)copy)[i] = ((const uint4*){self.table})[i]"
+        pieces, step = (self.count // 4, whole) if self.copies == 1 else (size // 4, f"copy[i] = {self.table}[i / 32]")
         start = f"""  extern __shared__ {self.kind} copy[];
-  for (int i = threadIdx.x; i < {self.count * self.copies}; i += blockDim.x) copy[i] = {self.table}[i / {self.copies}];
+  for (int i = threadIdx.x; i < {pieces}; i += blockDim.x) {step};
   __syncthreads();
+  const auto mine = reinterpret_cast<const {self.kind}(*)[{self.copies}]>(copy + threadIdx.x % {self.copies});
 """
-        body = rewrite_subscripts(body, self.table, lambda i: f"copy[({i}) * {self.copies} + threadIdx.x % {self.copies}]")
+        body = rewrite_subscripts(body, self.table, lambda i: f"mine[{i}][0]")
         allow = (
             f"{case.kernel}.max_dynamic_shared_size_bytes = {size}"
             if in_cupy
@@ -61,27 +64,28 @@ class Constant:
 
 
 @dataclass
-class Hints:
-    """For each buffer, what follows `ld.global`."""
-
-    modifiers: dict = field(default_factory=dict)
+class Hint:
+    buffers: tuple
+    modifiers: str  # of ld.global
 
     def text(self, case, _in_cupy):
         code = case.source()
-        for name, modifiers in self.modifiers.items():
-            code = rewrite_subscripts(code, name, lambda i, name=name: f"read_{name}({name} + ({i}))")
-            code = f"""template <class T> __device__ T read_{name}(const T* address) {{
+        for name in self.buffers:
+            code = rewrite_subscripts(code, name, lambda i, name=name: f"hinted({name} + ({i}))")
+        policy = ", %2" if "cache_hint" in self.modifiers else ""
+        return Text(f"""template <class T> __device__ T hinted(const T* address) {{
+  unsigned long long policy;
+  asm("createpolicy.fractional.L2::evict_first.b64 %0;" : "=l"(policy));
   unsigned word;
-  asm("ld.global{modifiers}.b32 %0, [%1];" : "=r"(word) : "l"(address));
+  asm("ld.global{self.modifiers}.b32 %0, [%1]{policy};" : "=r"(word) : "l"(address), "l"(policy));
   return reinterpret_cast<T&>(word);
 }}
-{code}"""
-        return Text(code)
+{code}""")
 
 
 def each_hint(*buffers):
-    hints = (".nc", ".cs", ".cg", ".nc.L1::no_allocate", ".nc.L2::128B", ".nc.L2::256B")
-    return [Hints(dict.fromkeys(buffers, hint)) for hint in hints]
+    hints = (".nc", ".cs", ".L1::no_allocate", ".L1::evict_last", ".L2::256B", ".L2::cache_hint")
+    return [Hint(buffers, hint) for hint in hints]
 
 
 SWAPPED = {"blockIdx.x": "blockIdx.y", "blockIdx.y": "blockIdx.x", "gridDim.x": "gridDim.y"}
@@ -103,7 +107,9 @@ CUDA_BY_HAND = {
     "network": [Constant("weights")],
     "filter": [Constant("taps")],
     "sparse": each_hint("values", "columns"),
+    "sparse_rows": each_hint("values", "columns"),
     "member": each_hint("records"),
+    "normalise": each_hint("rows"),
 }
 
 
@@ -138,7 +144,7 @@ TRITON_BY_HAND = {
     "network": [],
     "blur": [],
     "sparse": each_argument("columns_ptr + at", "values_ptr + at"),
-    "member": each_argument("at * 16"),
+    "member": each_argument("at * 8"),
     "gather": [],
     "normalise": [],
 }

@@ -95,7 +95,7 @@ def sparse(values_ptr, columns_ptr, x_ptr, y_ptr):
 @triton.jit
 def member(records_ptr, out_ptr):
     at = tl.program_id(0) * 1024 + tl.arange(0, 1024)
-    value = tl.load(records_ptr + at * 16)
+    value = tl.load(records_ptr + at * 8)
     tl.store(out_ptr + at, 2 * value)
 
 
@@ -135,8 +135,8 @@ LAUNCHES = {
     "nearest": lambda: ((2048,), [random(4 * M), random(2048), random(M // 2)], ()),
     "network": lambda: ((16384,), [random(4 * M), random(192), random(4 * M)], ()),
     "blur": lambda: ((8, 4096), [random(4103 * 4104), random(49), random(4096 * 4104)], ()),
-    "sparse": lambda: ((32768,), [random(32 * M), indices(32 * M, 4 * M), random(4 * M), random(M)], ()),
-    "member": lambda: ((4096,), [random(64 * M), random(4 * M)], ()),
+    "sparse": lambda: ((32768,), [random(32 * M), indices(32 * M, 6 * M), random(6 * M), random(M)], ()),
+    "member": lambda: ((2048,), [random(16 * M), random(2 * M)], ()),
     "gather": lambda: ((16384,), [random(64 * M), indices(16384, 65536), random(16 * M)], ()),
     "normalise": lambda: ((8192,), [random(32 * M), random(32 * M)], ()),
 }

@@ -116,18 +116,31 @@ extern "C" __global__ void filter(const float* image, const float* taps, float* 
   out[y * width + x] = sum;
 }
 
-// A warp for each row of 32 entries.
+// A warp for each row of 128 entries.
 extern "C" __global__ void sparse(const float* values, const unsigned* columns, const float* x, float* y,
-                                  unsigned mask) {
-  const int i = blockIdx.x * blockDim.x + threadIdx.x;
-  float sum = values[i] * x[columns[i] & mask];
+                                  unsigned width) {
+  const int row = (blockIdx.x * blockDim.x + threadIdx.x) / 32;
+  float sum = 0;
+  for (int k = 0; k < 4; ++k) {
+    const int entry = row * 128 + k * 32 + threadIdx.x % 32;
+    sum += values[entry] * x[__umulhi(columns[entry], width)];
+  }
   for (int distance = 16; distance > 0; distance /= 2) sum += __shfl_xor_sync(~0U, sum, distance);
-  if (i % 32 == 0) y[i / 32] = sum;
+  if (threadIdx.x % 32 == 0) y[row] = sum;
+}
+
+// A thread for each row.
+extern "C" __global__ void sparse_rows(const float* values, const unsigned* columns, const float* x, float* y,
+                                       unsigned width, int length) {
+  const int row = blockIdx.x * blockDim.x + threadIdx.x;
+  float sum = 0;
+  for (int k = row * length; k < row * length + length; ++k) sum += values[k] * x[__umulhi(columns[k], width)];
+  y[row] = sum;
 }
 
 extern "C" __global__ void member(const float* records, float* out) {
   const int i = blockIdx.x * blockDim.x + threadIdx.x;
-  out[i] = 2 * records[i * 16];
+  out[i] = 2 * records[i * 8];
 }
 
 extern "C" __global__ void saxpy(const float4* x, float4* y) {
