@@ -46,6 +46,7 @@ std::string why_none(const capture::Seen& seen, const capture::Request& request)
   if (seen.kernels.empty()) {
     if (!seen.obstacle.empty()) return "No kernel was seen, because " + seen.obstacle + ".";
     list_gpus();  // throws if that is why
+    if (!seen.exit.ok()) return "It had launched no kernel by then.";
     return "The command launched no kernel on this machine. If it starts a container or clears its environment, run "
            "`cacheprobe tune` inside that.";
   }

@@ -72,20 +72,29 @@ class Hint:
         code = case.source()
         for name in self.buffers:
             code = rewrite_subscripts(code, name, lambda i, name=name: f"hinted({name} + ({i}))")
-        policy = ", %2" if "cache_hint" in self.modifiers else ""
         return Text(f"""template <class T> __device__ T hinted(const T* address) {{
-  unsigned long long policy;
-  asm("createpolicy.fractional.L2::evict_first.b64 %0;" : "=l"(policy));
   unsigned word;
-  asm("ld.global{self.modifiers}.b32 %0, [%1]{policy};" : "=r"(word) : "l"(address), "l"(policy));
+  asm("ld.global{self.modifiers}.b32 %0, [%1];" : "=r"(word) : "l"(address));
   return reinterpret_cast<T&>(word);
 }}
 {code}""")
 
 
+@dataclass
+class Streaming:
+    buffers: tuple
+
+    def text(self, case, _in_cupy):
+        start = "".join(
+            f"{name} = cuda::associate_access_property({name}, cuda::access_property::streaming{{}});\n"
+            for name in self.buffers
+        )
+        return Text("#include <cuda/annotated_ptr>\n" + case.source().replace("{\n", "{\n" + start, 1))
+
+
 def each_hint(*buffers):
-    hints = (".nc", ".cs", ".L1::no_allocate", ".L1::evict_last", ".L2::256B", ".L2::cache_hint")
-    return [Hint(buffers, hint) for hint in hints]
+    hints = (".nc", ".cs", ".L1::no_allocate", ".L1::evict_last", ".L2::256B")
+    return [Streaming(buffers), *(Hint(buffers, hint) for hint in hints)]
 
 
 SWAPPED = {"blockIdx.x": "blockIdx.y", "blockIdx.y": "blockIdx.x", "gridDim.x": "gridDim.y"}

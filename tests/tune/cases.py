@@ -35,7 +35,7 @@ GAINING = {
     "nearest": Case("nearest", (2048,), (256,), (4 * M, 2048, M // 2), (256,)),
     "network": Case("network", (16384,), (256,), (4 * M, 384, 4 * M)),
     "filter": Case("filter", (128, 512), (32, 8), (4103 * 4104, 49, 4096 * 4104), (4104,)),
-    "sparse": Case("sparse", (32768,), (256,), (32 * M, 32 * M, 6 * M, M // 4), (6 * M,)),
+    "sparse": Case("sparse", (8192,), (256,), (32 * M, 32 * M, 6 * M, M // 16), (6 * M, 512)),
     "sparse_rows": Case("sparse_rows", (4096,), (256,), (32 * M, 32 * M, 5 * M, M), (5 * M, 32)),
     "member": Case("member", (8192,), (256,), (16 * M, 2 * M)),
     "normalise": Case("normalise", (8192,), (256,), (32 * M, 32 * M)),

@@ -41,6 +41,13 @@ def type_one(change, name, parts, text):
         parts["start"] += host[0]
         parts["body"] = rewrite_subscripts(parts["body"], name, lambda i: f"{name}_shared[{i}]{suffix}")
         text.shared = int((re.findall(r"Launch it with (\d+)", edit) or [0])[0])
+    elif "access_property" in edit:
+        outside, inside = edit.split("// In the kernel:\n")
+        parts["outside"] += outside
+        parts["start"] += inside
+        parts["body"] = rewrite_subscripts(parts["body"], name, lambda i: f"{name}_hinted[{i}]")
+    elif "__restrict__" in edit:
+        parts["head"] = parts["head"].replace(f"* {name}", f"* __restrict__ {name}")
     elif kind.endswith("stores"):
         call = edit.split("(")[0]
         parts["body"] = rewrite_subscripts(parts["body"], name, lambda i, value: f"{call}(&{name}[{i}], {value})", True)
@@ -56,11 +63,11 @@ def typed_into_cuda(case, changes):
         for i, (_, name) in enumerate(case.parameters()[: len(case.buffers)]):
             source = re.sub(rf"(?<![.\w]){name}\b", f"parameter_{i + 1}", source)
     head, body = source.split("{\n", 1)
-    parts = {"outside": "", "start": "", "body": body}
+    parts = {"outside": "", "head": head, "start": "", "body": body}
     text = Text("")
     for change in changes:
         type_one(change, (change["buffer"] or "").replace(" ", "_"), parts, text)
-    text.kernel = f"{parts['outside']}{head}{{\n{parts['start']}{parts['body']}"
+    text.kernel = f"{parts['outside']}{parts['head']}{{\n{parts['start']}{parts['body']}"
     return text
 
 

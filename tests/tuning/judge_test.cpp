@@ -1,3 +1,4 @@
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include "formats/print/tuning/judgements.hpp"
@@ -74,24 +75,39 @@ TEST_F(Judging, AGainIsRecommendedWithItsEdit) {
   }
 }
 
-TEST_F(Judging, AMovedTablesEditCompilesWhateverTheParametersType) {
+TEST_F(Judging, AnEditThatRenamesABufferCompilesWhateverTheParametersType) {
   if (!scratch.has_nvcc()) GTEST_SKIP() << "there is no nvcc; set NVCC";
   std::string source;
-  for (const char* const load : {"ld.const", "ld.shared"}) {
+  for (const char* const load : {"ld.const", "ld.shared", "L2::evict_first"}) {
     fake.microseconds = [=](const Trial& trial) { return trial.has(load) ? 50 : 100; };
     const std::string code = fake.judged().findings.value().edits.at(0).code;
-    const std::size_t start = code.starts_with("__constant__") ? code.find("// In the kernel") : 0;
+    const std::size_t start = code.starts_with("__shared__") ? 0 : code.find("// In the kernel");
     const std::string inside = code.substr(start, code.find("// Before the launch") - start);
     source += code.substr(0, start);
     for (const std::string type : {"const float* __restrict__", "const void*", "int2*"}) {
-      source +=
-          "__global__ void " + std::string{load}.substr(3) + "_table(" + type + " parameter_1) {\n" + inside + "}\n";
+      source += fmt::format("__global__ void k{}({} parameter_1) {{\n{}}}\n", source.size(), type, inside);
     }
   }
-  EXPECT_THAT(source, AllOf(HasSubstr("parameter_1_constant"), HasSubstr("parameter_1_shared")));
+  EXPECT_THAT(source, AllOf(HasSubstr("parameter_1_constant"), HasSubstr("parameter_1_shared"),
+                            HasSubstr("parameter_1_hinted")));
   capture::save_file(scratch / "edits.cu", source);
   const Outcome outcome = scratch.shell("\"${NVCC-nvcc}\" -arch=sm_80 -ptx edits.cu");
   EXPECT_EQ(outcome.status, 0) << outcome.out << outcome.err;
+}
+
+TEST_F(Judging, ALoopThatWalksAlongLinesGetsOnlyEditsThatLeaveItsLoadsToTheCompiler) {
+  const auto edit_for = [&](int distance, const char* load) -> std::string {
+    const std::string second = fmt::format("ld.global.u32 %r2, [%a+{}];", distance);
+    FakeReplay loop{scratch, module_with(second + copy_a_to_b), "k"};
+    loop.microseconds = [=](const Trial& trial) { return trial.has(load) ? 50 : 100; };
+    const std::vector<Edit> edits = loop.judged().findings.value().edits;
+    return edits.empty() ? "" : edits.front().code;
+  };
+  EXPECT_THAT(edit_for(128, "ld.global.cs"), HasSubstr("__ldcs"));
+  EXPECT_THAT(edit_for(128, "ld.global.nc.u32"), HasSubstr("__ldg"));
+  EXPECT_EQ(edit_for(4, "ld.global.cs"), "");
+  EXPECT_THAT(edit_for(4, "ld.global.nc.u32"), HasSubstr("__restrict__"));
+  EXPECT_THAT(edit_for(4, "L2::evict_first"), HasSubstr("access_property::streaming"));
 }
 
 TEST_F(Judging, ACandidateThatDiffersOrCrashesIsReportedAndTheSearchGoesOn) {

@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include <numeric>
+#include <set>
 
 #include "tuning/program/changes.hpp"
 #include "wording/text.hpp"
@@ -77,6 +78,23 @@ std::vector<std::size_t> hintable_sites(const Study& study, const Buffer& buffer
   return sites;
 }
 
+// nvcc cannot fold an unrolled loop's offsets into an intrinsic or inline PTX, so the typed edit would be scheduled
+// otherwise than what was timed. Where a thread reads on within a line, that decides whether the line is still in L1:
+// one such kernel took twice the time promised.
+bool walks_along_lines(const Study& study, const std::vector<std::size_t>& sites) {
+  constexpr std::int64_t line_size = 128;
+  const std::uint64_t warps = study.launch.blocks() * ((study.launch.threads() + warp_lanes - 1) / warp_lanes);
+  std::set<std::pair<ptx::Token, std::int64_t>> addresses;
+  for (const std::size_t site : sites) {
+    const auto [base, offset] = study.code->accesses.sites[site].address;
+    if (study.trace.sites[site].requests > warps) addresses.emplace(base, offset);
+  }
+  const auto are_close = [](const auto& a, const auto& b) {
+    return a.first == b.first && b.second - a.second < line_size;
+  };
+  return std::ranges::adjacent_find(addresses, are_close) != addresses.end();
+}
+
 void add_hints(Alternatives& to, std::span<const HintOption> options, const Study& study, std::size_t index,
                bool stores) {
   const Buffer& buffer = study.buffers[index];
@@ -85,15 +103,18 @@ void add_hints(Alternatives& to, std::span<const HintOption> options, const Stud
   const auto access = [&](std::size_t site) -> const ptx::Access& { return study.code->accesses.sites[site]; };
   const bool is_nc = std::ranges::all_of(sites, [&](std::size_t site) { return access(site).instruction->has("nc"); });
   const bool is_wide = std::ranges::any_of(sites, [&](std::size_t site) { return access(site).width > 16; });
+  const bool shuns_asm = study.language != Language::triton && walks_along_lines(study, sites);
   for (const HintOption& option : options) {
     const bool is_ldg = option.spelling == "__ldg";
     if (study.card.arch < option.least_arch || is_wide || (is_ldg && is_nc)) continue;
-    const Hinting hinting{option.hint, option.spelling, stores, is_ldg || (is_nc && option.spelling.empty()), sites};
-    const bool must_not_change = is_ldg || option.spelling.empty();
-    to.changes.push_back({std::string{option.name}, option.spelling.empty() ? 2 : 1, index, hinting,
-                          must_not_change && !buffer.read_only
-                              ? "the kernel may write this buffer"
-                              : unmet(option.premise, study, buffer.requests_per_sector())});
+    Hinting hinting{option.hint, option.spelling, stores, is_ldg || (is_nc && option.spelling.empty()), sites};
+    if (is_ldg && shuns_asm && buffer.pointer && study.code->pointers[*buffer.pointer].is_parameter())
+      hinting.spelling = restrict_qualifier;
+    std::string obstacle = unmet(option.premise, study, buffer.requests_per_sector());
+    if (shuns_asm && option.hint.policy.empty() && hinting.spelling != restrict_qualifier)
+      obstacle = "typed in, it would change how the compiler schedules the loop";
+    if ((is_ldg || option.spelling.empty()) && !buffer.read_only) obstacle = "the kernel may write this buffer";
+    to.changes.push_back({std::string{option.name}, option.spelling.empty() ? 2 : 1, index, hinting, obstacle});
   }
 }
 

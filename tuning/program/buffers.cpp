@@ -46,7 +46,8 @@ Name name_of_unnamed(const Buffer& buffer, const capture::Launch& launch) {
   const std::vector<std::string>& lines = buffer.loads.any() ? buffer.loads.lines : buffer.stores.lines;
   const std::string what =
       is_within_one_region(buffer.span, launch) ? "the " + size_text(Bytes{buffer.span.size()}) : "several allocations";
-  return {lines.empty() ? what : what + " at " + lines.front(), "found through a pointer in memory", "buffer"};
+  return {lines.empty() ? what : what + " at " + lines.front(), "found through a pointer in memory", "buffer", false,
+          true};
 }
 
 // By address, and also by origin for the sites that this launch did not reach.

@@ -14,9 +14,11 @@
 
 namespace cacheprobe::tune {
 
+inline constexpr std::string_view restrict_qualifier = "__restrict__";
+
 struct Hinting {
   ptx::Hint hint{};
-  std::string_view spelling{};  // an intrinsic or Triton's argument; empty if it takes inline PTX
+  std::string_view spelling{};  // an intrinsic, that qualifier or Triton's argument; empty if there is none
   bool stores = false;
   bool read_only = false;
   std::vector<std::size_t> sites{};

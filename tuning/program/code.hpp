@@ -18,6 +18,8 @@ struct Pointer {
   std::size_t parameter = 0;  // otherwise, from 0
   std::uint64_t offset = 0;   // within the parameter
   bool in_struct = false;
+
+  [[nodiscard]] bool is_parameter() const { return symbol.empty() && !in_struct; }
 };
 
 std::vector<Pointer> pointers_in_arguments(const capture::Launch& launch);

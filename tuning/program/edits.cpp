@@ -1,6 +1,7 @@
 #include "tuning/program/edits.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "wording/phrases.hpp"
 
@@ -20,9 +21,11 @@ std::string buffer_text(const Buffer& buffer, const Use& use) {
     lines.resize(most_lines_named);
     lines.back() = "elsewhere";
   }
-  const std::string at = lines.empty() ? "" : "at " + list_text(lines);
-  const std::string details = buffer.name.place + (buffer.name.place.empty() || at.empty() ? "" : ", ") + at;
-  return buffer.name.label + (details.empty() ? "" : " (" + details + ")");
+  const Name& name = buffer.name;
+  std::vector<std::string> details{name.place, lines.empty() ? "" : "at " + list_text(lines),
+                                   name.is_placeholder ? "written " + name.identifier + " here" : ""};
+  std::erase(details, "");
+  return details.empty() ? name.label : fmt::format("{} ({})", name.label, fmt::join(details, ", "));
 }
 
 std::string traffic_text(const Buffer& buffer) {
@@ -41,14 +44,8 @@ std::string inline_load(const Hinting& hinting, const ptx::Access& busiest, cons
   ptx::Access words = busiest;
   words.type = busiest.width == 1 ? "u8" : busiest.width == 2 ? "u16" : busiest.width == 8 ? "b64" : "b32";
   const bool is_vector = busiest.width == 16;
-  const bool has_policy = !hinting.hint.policy.empty();
-  const std::string load = fmt::format("{} {}{};", ptx::hinted_opcode(words, hinting.hint, hinting.read_only),
-                                       is_vector ? "{%0, %1, %2, %3}, [%4]" : "%0, [%1]", has_policy ? ", policy" : "");
-  const std::string text = has_policy ? fmt::format(
-                                            "{{ .reg .b64 policy; createpolicy.fractional.L2::{}.b64 policy, 1.0;\"\n"
-                                            "      \"{} }}",
-                                            hinting.hint.policy, load)
-                                      : load;
+  const std::string text = fmt::format("{} {};", ptx::hinted_opcode(words, hinting.hint, hinting.read_only),
+                                       is_vector ? "{%0, %1, %2, %3}, [%4]" : "%0, [%1]");
   return fmt::format(
       "template <class T> __device__ T load_{}(const T* address) {{\n"
       "  static_assert(sizeof(T) == {});\n"
@@ -82,6 +79,15 @@ class Writer {
     } else if (hinting.stores) {
       edit.where = fmt::format("Write {} like this:", which);
       edit.code = fmt::format("{}(&{}[i], value);\n", hinting.spelling, name);
+    } else if (!hinting.hint.policy.empty()) {
+      edit.where = fmt::format("Give {} an access property, and read {}_hinted in its place:", which, name);
+      edit.code = fmt::format(
+          "#include <cuda/annotated_ptr>\n// In the kernel:\n"
+          "const auto {0}_hinted = cuda::associate_access_property(+{0}, cuda::access_property::{1}{{}});\n",
+          name, hinting.hint.policy == "evict_first" ? "streaming" : "persisting");
+    } else if (hinting.spelling == restrict_qualifier) {
+      edit.where = fmt::format("Declare {} like this, with its own type for T:", which);
+      edit.code = fmt::format("const T* __restrict__ {}\n", name);
     } else if (!hinting.spelling.empty()) {
       edit.where = fmt::format("Read {} like this:", which);
       edit.code = fmt::format("{}(&{}[i])\n", hinting.spelling, name);

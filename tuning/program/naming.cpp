@@ -53,7 +53,7 @@ Name name_of(const Pointer& pointer, const std::vector<std::string>& parameters)
   if (!pointer.in_struct) return {label, is_named ? place : "", identifier};
   return {fmt::format("{}+{}", label, pointer.offset),
           fmt::format("the pointer at byte {} of {}", pointer.offset, place),
-          fmt::format("{}_member_{}", identifier, pointer.offset)};
+          fmt::format("{}_member_{}", identifier, pointer.offset), false, true};
 }
 
 std::vector<std::string> parameter_names_in(std::string_view source, std::string_view kernel, std::int64_t line,

@@ -14,6 +14,7 @@ struct Name {
   std::string place{};       // "parameter 2", "a __device__ variable"; empty if the label says it
   std::string identifier{};  // for code
   bool is_variable = false;
+  bool is_placeholder = false;  // the identifier is made up, and the label does not suggest it
 };
 
 // `parameters` may be empty.

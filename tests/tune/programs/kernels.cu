@@ -116,15 +116,13 @@ extern "C" __global__ void filter(const float* image, const float* taps, float* 
   out[y * width + x] = sum;
 }
 
-// A warp for each row of 128 entries.
+// A warp for each row.
 extern "C" __global__ void sparse(const float* values, const unsigned* columns, const float* x, float* y,
-                                  unsigned width) {
+                                  unsigned width, int length) {
   const int row = (blockIdx.x * blockDim.x + threadIdx.x) / 32;
   float sum = 0;
-  for (int k = 0; k < 4; ++k) {
-    const int entry = row * 128 + k * 32 + threadIdx.x % 32;
-    sum += values[entry] * x[__umulhi(columns[entry], width)];
-  }
+  for (int k = row * length + threadIdx.x % 32; k < row * length + length; k += 32)
+    sum += values[k] * x[__umulhi(columns[k], width)];
   for (int distance = 16; distance > 0; distance /= 2) sum += __shfl_xor_sync(~0U, sum, distance);
   if (threadIdx.x % 32 == 0) y[row] = sum;
 }
