@@ -151,7 +151,7 @@ def steady(names):
     cases = {name: CASES[name] for name in names or STEADY}
     for (name, case), command in zip(cases.items(), build_cases(cases), strict=True):
         found = [tune(name, command, "--kernel", case.kernel) for _ in range(10)]
-        chosen = sorted({changes_text(each) for each in found})
+        chosen = sorted({each["reason"] or changes_text(each) for each in found})
         needed = {(each["l1_needed"], each["l2_needed"]) for each in found}
         expect(chosen == ["nothing"], f"{name}: ten times {chosen}; needs {needed}")
 
@@ -221,9 +221,9 @@ def bench(_):
         alone = time.monotonic() - start
         written = resource.getrusage(resource.RUSAGE_CHILDREN).ru_oublock
         found = tune(f"bench_{which}", [*command, which], "--kernel", "in_place")
-        used = resource.getrusage(resource.RUSAGE_CHILDREN)
+        mebibytes = (resource.getrusage(resource.RUSAGE_CHILDREN).ru_oublock - written) / 2048
         line = f"{name}: tune adds {found['seconds'] - alone:.1f} s to its {alone:.1f} s"
-        expect(found["status"] == "measured", f"{line}, and writes {(used.ru_oublock - written) / 2048:.0f} MiB")
+        expect(found["status"] == "measured" and mebibytes < 256, f"{line}, and writes {mebibytes:.0f} MiB")
 
 
 FOLDER.mkdir(parents=True, exist_ok=True)

@@ -3,6 +3,7 @@
 #include <bit>
 #include <functional>
 
+#include "tuning/capture/command.hpp"
 #include "tuning/capture/pools.hpp"
 #include "tuning/capture/tally.hpp"
 #include "tuning/program/naming.hpp"
@@ -120,6 +121,21 @@ TEST(Pools, AreKeptOnlyNearTheArguments) {
   EXPECT_THAT(kept_near({0}), ElementsAre(Pair(0, 1000)));
   EXPECT_THAT(kept_near({0.5, 0}), ElementsAre(Pair(0, 11)));
   EXPECT_THAT(kept_near({995, 100.25, 108}), ElementsAre(Pair(99, 119), Pair(994, 1000)));
+}
+
+// A script plays the injected library's part.
+TEST(Rehearsals, AreAnsweredWhileTheCommandRuns) {
+  const std::string script = R"(
+    cd "$CACHEPROBE_TUNE_FOLDER"
+    for launch in short enough; do
+      touch $launch
+      until ln -s "$PWD/$launch" rehearsal 2> /dev/null; do sleep 0.01; done
+      while [ -e $launch ]; do sleep 0.01; done
+    done
+    [ -e enough.passed ] && [ ! -e short.passed ])";
+  const process::ScratchFolder folder;
+  const auto rehearsal = [](const std::filesystem::path& launch) { return launch.filename() == "enough"; };
+  EXPECT_TRUE(run_command({{"timeout", "300", "sh", "-c", script}}, {"library"}, folder, rehearsal, {}).exit.ok());
 }
 
 TEST(Wire, ALaunchReadsBackWholeOrNotAtAll) {

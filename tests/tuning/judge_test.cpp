@@ -110,6 +110,18 @@ TEST_F(Judging, ALoopThatWalksAlongLinesGetsOnlyEditsThatLeaveItsLoadsToTheCompi
   EXPECT_THAT(edit_for(4, "L2::evict_first"), HasSubstr("access_property::streaming"));
 }
 
+TEST_F(Judging, AnAccessPropertyIsOfferedOnlyAsNvccWouldKeepIt) {
+  const auto printed_for = [&](const std::string& module) {
+    FakeReplay kernel{scratch, module, "k"};
+    kernel.microseconds = [](const Trial& trial) { return trial.has("L2::evict_first") ? 50 : 100; };
+    return printed(kernel.judged());
+  };
+  std::string module = module_with(copy_a_to_b);
+  EXPECT_THAT(printed_for(module), AllOf(HasSubstr("access_property"), Not(HasSubstr("-arch"))));
+  EXPECT_THAT(printed_for(module.replace(module.find("sm_80"), 5, "sm_75")), HasSubstr("Build with -arch=sm_80"));
+  EXPECT_THAT(printed_for(module_with("ld.u32 %r1, [%a]; st.global.u32 [%b], %r1;")), HasSubstr("Nothing to gain"));
+}
+
 TEST_F(Judging, ACandidateThatDiffersOrCrashesIsReportedAndTheSearchGoesOn) {
   fake.microseconds = [](const Trial& trial) {
     return trial.has("ld.const") || trial.has("ld.shared") ? 10 : streaming_gains(trial);
@@ -137,8 +149,8 @@ TEST_F(Judging, NoOrderIsRecommendedOnceAnyHasGoneWrong) {
     };
     const Judgement judgement = fake.judged();
     EXPECT_THAT(recommended(judgement), testing::ElementsAre("parameter 1 cs"));
-    EXPECT_THAT(printed(judgement), AllOf(HasSubstr("its blocks depend on each other"),
-                                          HasSubstr(hangs ? "it hung" : "it leaves other bytes")));
+    EXPECT_THAT(printed(judgement),
+                AllOf(HasSubstr("so none is trusted"), HasSubstr(hangs ? "it hung" : "it leaves other bytes")));
     EXPECT_EQ(orders, 3);
   }
 }

@@ -179,6 +179,17 @@ TEST(Faults, WhatDiffersFailsOrIsSkippedIsReportedAndNeverChosen) {
   EXPECT_TRUE(ranking.any_failed());
 }
 
+TEST(Faults, ALeaderThatIsRuledOutLaterHidesNoOtherGain) {
+  FakeSubject subject;
+  subject.offered = {choice_of("order", 2), choice_of("table", 1), choice_of("other", 1)};
+  subject.microseconds = [](const Candidate& c, Condition) {
+    return c[0] != 0 ? 50 : c[1] != 0 && c[2] == 0 ? 80 : 100;
+  };
+  subject.suggested = {{0, 1, 1}};
+  subject.obstacle_to = [&](const Candidate& c) { return c[0] != 0 && subject.timings[{2, 0, 0}] > 0 ? "unsafe" : ""; };
+  EXPECT_EQ(search(subject).choice().candidate, (Candidate{0, 1, 0}));
+}
+
 TEST(Faults, ABaselineThatFailsEndsTheSearch) {
   FakeSubject subject = taking({100, 50});
   subject.check_faults = {{{0}, {Fate::failed, "a fault"}}};

@@ -100,18 +100,19 @@ void rehearse_if_asked(const process::ScratchFolder& folder, const Rehearsal& re
   std::filesystem::remove(link, gone);
 }
 
-process::Exit run_to_its_end(const process::Invocation& invocation, const std::function<void()>& meanwhile,
-                             const process::StopRequest& stop) {
+process::Exit run_to_its_end(const process::Invocation& invocation, const process::ScratchFolder& folder,
+                             const Rehearsal& rehearsal, const process::StopRequest& stop) {
   bool stopping = false;
   process::Child child{invocation, [&] {
                          if (stopping) return false;
-                         meanwhile();
+                         rehearse_if_asked(folder, rehearsal);
                          return stop && stop();
                        }};
   try {
     return child.finish();
   } catch (const process::Stopped&) {
     stopping = true;
+    folder.write(stop_file, "");
     // Ctrl-C has reached the command too, but a signal to us alone has not.
     for (const auto wait : {std::chrono::seconds{1}, time_to_stop}) {
       try {
@@ -161,7 +162,7 @@ Seen run_command(const Request& request, const Tools& tools, const process::Scra
       request.command, install(request, tools, folder), {}, process::Talks::to_the_user};
   Seen seen;
   try {
-    seen.exit = run_to_its_end(invocation, [&] { rehearse_if_asked(folder, rehearsal); }, stop);
+    seen.exit = run_to_its_end(invocation, folder, rehearsal, stop);
   } catch (const std::system_error& error) {
     throw InputError{"cannot run '" + request.command.front() + "': " + error.code().message()};
   }

@@ -22,8 +22,9 @@ inline constexpr const char* cupti_variable = "CACHEPROBE_TUNE_CUPTI";  // files
 inline constexpr const char* helpers_file = "helpers.ptx";  // in the folder above
 inline constexpr const char* summary_file = "summary";
 inline constexpr const char* memory_file = "memory";
-// A link in the folder above, to a launch that is to be replayed while its program waits. The link is then removed, and
-// the launch's file too, or if the kernel ran to its end, it is renamed with the suffix.
+inline constexpr const char* stop_file = "stop";  // in the folder above, after Ctrl-C
+// A link in the folder above, to a launch that is to be replayed while its program waits. If the kernel runs to its
+// end, the launch's file is renamed with the suffix. Otherwise it is removed, by either side.
 inline constexpr const char* rehearsal_link = "rehearsal";
 inline constexpr const char* passed_suffix = ".passed";
 

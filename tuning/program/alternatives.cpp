@@ -103,16 +103,24 @@ void add_hints(Alternatives& to, std::span<const HintOption> options, const Stud
   const auto access = [&](std::size_t site) -> const ptx::Access& { return study.code->accesses.sites[site]; };
   const bool is_nc = std::ranges::all_of(sites, [&](std::size_t site) { return access(site).instruction->has("nc"); });
   const bool is_wide = std::ranges::any_of(sites, [&](std::size_t site) { return access(site).width > 16; });
-  const bool shuns_asm = study.language != Language::triton && walks_along_lines(study, sites);
+  const bool is_cuda = study.language != Language::triton;
+  const bool shuns_asm = is_cuda && walks_along_lines(study, sites);
+  // What is said of a pointer is lost in a call, or on its way through an integer.
+  const bool is_followed = std::ranges::all_of(sites, [&](std::size_t site) {
+    return access(site).function == &study.code->kernel.entry() && access(site).instruction->has("global");
+  });
+  const bool can_restrict = is_followed && buffer.pointer && study.code->pointers[*buffer.pointer].is_parameter();
   for (const HintOption& option : options) {
     const bool is_ldg = option.spelling == "__ldg";
+    const bool is_property = is_cuda && !option.hint.policy.empty();
+    const bool restricts = is_ldg && shuns_asm && can_restrict;
     if (study.card.arch < option.least_arch || is_wide || (is_ldg && is_nc)) continue;
-    Hinting hinting{option.hint, option.spelling, stores, is_ldg || (is_nc && option.spelling.empty()), sites};
-    if (is_ldg && shuns_asm && buffer.pointer && study.code->pointers[*buffer.pointer].is_parameter())
-      hinting.spelling = restrict_qualifier;
+    const Hinting hinting{option.hint, restricts ? restrict_qualifier : option.spelling,
+                          stores,      is_ldg || (is_nc && option.spelling.empty()),
+                          sites,       option.least_arch};
     std::string obstacle = unmet(option.premise, study, buffer.requests_per_sector());
-    if (shuns_asm && option.hint.policy.empty() && hinting.spelling != restrict_qualifier)
-      obstacle = "typed in, it would change how the compiler schedules the loop";
+    if (shuns_asm && !is_property && !restricts) obstacle = "typed in, it would change how nvcc schedules the loop";
+    if (is_property && !is_followed) obstacle = "nvcc would lose an access property on the way to these loads";
     if ((is_ldg || option.spelling.empty()) && !buffer.read_only) obstacle = "the kernel may write this buffer";
     to.changes.push_back({std::string{option.name}, option.spelling.empty() ? 2 : 1, index, hinting, obstacle});
   }

@@ -59,7 +59,7 @@ bool CapturedKernel::changes_order(const Candidate& candidate) const {
 // If the order matters, one that gave the right result did so by luck.
 std::string CapturedKernel::obstacle(const Candidate& candidate) const {
   if (misordered_ && candidate != *misordered_ && changes_order(candidate))
-    return "another order went wrong, so its blocks depend on each other";
+    return "another order of the blocks went wrong, so none is trusted";
   return obstacle_to(changes_of(candidate), *study_);
 }
 

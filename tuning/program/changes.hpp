@@ -22,6 +22,7 @@ struct Hinting {
   bool stores = false;
   bool read_only = false;
   std::vector<std::size_t> sites{};
+  int least_arch = 0;
 };
 
 struct Carveout {

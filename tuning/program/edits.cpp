@@ -80,7 +80,8 @@ class Writer {
       edit.where = fmt::format("Write {} like this:", which);
       edit.code = fmt::format("{}(&{}[i], value);\n", hinting.spelling, name);
     } else if (!hinting.hint.policy.empty()) {
-      edit.where = fmt::format("Give {} an access property, and read {}_hinted in its place:", which, name);
+      edit.where =
+          fmt::format("Give {} an access property, and read {}_hinted in its place, with no __ldg:", which, name);
       edit.code = fmt::format(
           "#include <cuda/annotated_ptr>\n// In the kernel:\n"
           "const auto {0}_hinted = cuda::associate_access_property(+{0}, cuda::access_property::{1}{{}});\n",
@@ -95,6 +96,9 @@ class Writer {
       edit.where = fmt::format("Read {0} as load_{1}(&{1}[i]), with:", which, name);
       edit.code = inline_load(hinting, study_->code->accesses.sites[use.busiest], name);
     }
+    if (study_->code->kernel.arch() < hinting.least_arch)
+      edit.where = fmt::format("Build with -arch=sm_{}, since this needs sm_{} or later. {}", study_->card.arch,
+                               hinting.least_arch, edit.where);
     if (!hinting.stores && (hinting.read_only || hinting.spelling.empty())) {
       edit.assumes = "This assumes that nothing writes " + buffer->name.label + " while the kernel runs.";
     }

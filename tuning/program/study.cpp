@@ -65,6 +65,7 @@ void require_faithful(const Study& study, const Code* code, replay::Replay& repl
   const auto is_atomic = [](const ptx::Access& access) { return access.reads && access.writes; };
   if (code != nullptr && std::ranges::any_of(code->accesses.sites, is_atomic)) return;
   if (variation_of(study.baseline, replay).in_bytes) return;
+  if (!study.launch.doubt.empty()) throw Unsupported{study.launch.doubt};
   throw Unsupported{
       "replayed alone, it does not give the program's result. It may use a texture, or share an allocation "
       "with work in another stream: try CUDA_LAUNCH_BLOCKING=1"};

@@ -20,11 +20,11 @@ Draft::Draft(const Kernel& kernel, int arch) : kernel_(&kernel), arch_(arch) {
 void Draft::replace(std::string_view part, std::string text) { splices_.push_back({part, std::move(text)}); }
 
 std::string Draft::module() const {
-  const auto number = [](std::string_view text) { return integer_in(text.substr(0, text.find_first_of(".af"))); };
   const std::string_view version = kernel_->version;
-  const bool is_old = number(version) < 7 || (number(version) == 7 && version < least_version);
+  const auto major = integer_in(version.substr(0, version.find('.')));
+  const bool is_old = major < 7 || (major == 7 && version < least_version);
   const int least_arch = std::min(arch_, arch_of_hints);
-  const bool is_low = kernel_->target.starts_with("sm_") && number(kernel_->target.substr(3)) < least_arch;
+  const bool is_low = kernel_->arch() < least_arch;
   std::string text =
       fmt::format(".version {}\n.target {}\n.address_size 64\n{}", is_old ? least_version : version,
                   is_low ? fmt::format("sm_{}", least_arch) : std::string{kernel_->target}, declarations_);

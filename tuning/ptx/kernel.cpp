@@ -171,6 +171,11 @@ Kernel::Kernel(std::string module, std::string_view name) : text_(std::move(modu
   }
 }
 
+std::int64_t Kernel::arch() const {
+  const std::string_view number = target.substr(target.find('_') + 1);
+  return integer_in(number.substr(0, number.find_first_of("af"))).value_or(0);
+}
+
 bool Kernel::mentions(std::string_view start) const {
   return std::ranges::any_of(functions, [&](const Function& function) {
     const Tokens all{function.head.data(), function.head.size() + function.body.size()};

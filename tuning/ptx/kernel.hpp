@@ -32,6 +32,8 @@ class Kernel {
   Kernel& operator=(const Kernel&) = delete;
 
   [[nodiscard]] const Function& entry() const { return functions.front(); }
+  // Of its target: 90 for sm_90a.
+  [[nodiscard]] std::int64_t arch() const;
   // Whether any of its code has a token that starts so, such as "%cluster".
   [[nodiscard]] bool mentions(std::string_view start) const;
 

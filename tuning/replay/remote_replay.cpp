@@ -128,14 +128,15 @@ std::uint64_t RemoteReplay::l2_left(const std::uint64_t& taken) {
   return ask<std::uint64_t>(long_patience, Call::l2_left, taken);
 }
 
-bool runs_alone(const std::filesystem::path& program, const std::filesystem::path& launch, process::StopRequest stop) {
+bool runs_alone(const std::filesystem::path& program, const std::filesystem::path& launch,
+                const process::StopRequest& stop) {
   try {
     const auto captured = wire::Reader{capture::load_file(launch)}.take<capture::Launch>();
-    RemoteReplay{program, launch, 0, std::move(stop)}.settle({"", captured.dynamic_shared, captured.carveout}, {});
+    RemoteReplay replay{program, launch, 0, [&] { return stop() || !exists(launch); }};
+    replay.settle({"", captured.dynamic_shared, captured.carveout}, {});
     return true;
-  } catch (const process::Stopped&) {
-    throw;
   } catch (const std::runtime_error&) {
+    if (stop()) throw process::Stopped{};
     return false;
   }
 }

@@ -42,7 +42,8 @@ class RemoteReplay final : public Replay {
   std::string settling_;  // the last such request
 };
 
-// Whether the launch in this file runs to its end, as it is.
-bool runs_alone(const std::filesystem::path& program, const std::filesystem::path& launch, process::StopRequest stop);
+// Whether the launch in this file runs to its end, as it is. It is given up if the file goes.
+bool runs_alone(const std::filesystem::path& program, const std::filesystem::path& launch,
+                const process::StopRequest& stop);
 
 }  // namespace cacheprobe::replay

@@ -104,11 +104,11 @@ class Search {
     return worthy;
   }
 
-  // Of the changes that are worth making, the simplest that ties with the fastest; or else the baseline.
-  [[nodiscard]] const Entry& pick() const {
-    const Entries worthy = worthy_changes();
+  // Of changes that are worth making, the simplest that ties with the fastest; or else the baseline.
+  [[nodiscard]] const Entry& pick_from(const Entries& worthy) const {
     return worthy.empty() ? baseline() : simplest_within(worthy, longest_tie(worthy, plan_), choices_);
   }
+  [[nodiscard]] const Entry& pick() const { return pick_from(worthy_changes()); }
 
   // The last head-to-head is for the likeliest winner, so that none is passed over for simpler ones that then lose.
   [[nodiscard]] const Entry& fastest_worthy() const {
@@ -199,6 +199,10 @@ class Search {
         ++untried_;
       }
     }
+    for (Runner& runner : runners_) {
+      const std::string obstacle = runner.fate == Fate::timed ? subject_->obstacle(runner.candidate) : "";
+      if (!obstacle.empty()) accept(runner, {Fate::skipped, obstacle});
+    }
     // So that no change seems to gain because the baseline was timed before the clock had come up.
     add_round(runners_.front(), baseline().time());
   }
@@ -242,8 +246,9 @@ class Search {
   }
 
   // The fastest of many is partly the luckiest, so its earlier times are forgotten.
-  bool wins_duel(Runner& change) {
+  bool wins_duel(Runner& change, Runner* beside = nullptr) {
     std::vector<Runner*> turns{&runners_.front(), &change};
+    if (beside != nullptr) turns.push_back(beside);
     if (Runner* const yardstick = fastest_yardstick()) turns.push_back(yardstick);
     for (Runner* runner : turns) std::ranges::fill(runner->rounds, Rounds{});
     for (int round = 0; round < duel_rounds; ++round) {
@@ -262,11 +267,17 @@ class Search {
   }
 
   // The baseline has been timed afresh, and against that a simpler change that ties may be worth making after all.
-  const Entry& simplified(const Runner& winner) {
-    const Candidate& simpler = pick().candidate;
-    if (complexity_of(simpler, choices_) >= complexity_of(winner.candidate, choices_)) return winner;
-    if (wins_duel(runner_of(simpler))) return runner_of(simpler);
-    return objection(winner) == Objection::none ? winner : baseline();
+  const Entry& simplified(Runner& winner) {
+    Runner& rival = runner_of(pick().candidate);
+    const auto work = [&](const Runner& runner) {
+      const auto [changes, effort, order] = complexity_of(runner.candidate, choices_);
+      return std::pair{changes, effort};
+    };
+    if (work(rival) >= work(winner)) return winner;
+    Entries worthy;
+    if (wins_duel(rival, &winner)) worthy.push_back(&rival);
+    if (winner.eligible() && objection(winner) == Objection::none) worthy.push_back(&winner);
+    return pick_from(worthy);
   }
 
   Ranking ranking(const Entry& choice) {

@@ -96,7 +96,7 @@ class Subject {
   [[nodiscard]] virtual Plan plan() const { return {}; }
 
   // Why it cannot be tried, as far as is known without building it; or empty. A single change with an obstacle is
-  // listed as skipped, and a combination is passed over.
+  // listed as skipped, and a combination is passed over. What one candidate does may become an obstacle to others.
   [[nodiscard]] virtual std::string obstacle(const Candidate& /*candidate*/) const { return {}; }
 
   // Changes that may gain together although they did not alone, the likeliest first, given the single changes' results.

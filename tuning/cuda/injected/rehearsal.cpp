@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include <thread>
+#include <utility>
 
 #include "tuning/capture/plain_files.hpp"
 #include "tuning/capture/pools.hpp"
@@ -16,6 +17,7 @@ using Clock = std::chrono::steady_clock;
 constexpr std::uint64_t least_saving = 1U << 30U;
 constexpr std::uint64_t first_reach = 128U << 20U;
 constexpr std::uint64_t reach_growth = 8;
+constexpr std::uint64_t last_reach = first_reach * reach_growth * reach_growth;
 
 // The replay holds the memory, two copies of the outputs, and a context. As much again stays free for the program.
 bool has_room_to_rehearse(std::uint64_t size) {
@@ -36,24 +38,23 @@ bool faults_stay_in_their_process() {
   return is_shared == 0;
 }
 
-template <class Condition>
-bool comes_true(Clock::time_point deadline, const Condition& condition) {
-  while (Clock::now() < deadline) {
-    if (condition()) return true;
-    std::this_thread::sleep_for(std::chrono::milliseconds{1});
-  }
-  return false;
-}
-
 // The other end is capture::run_command().
 bool passes_rehearsal(const capture::Launch& launch, const std::string& folder, Clock::time_point deadline) {
+  const auto exists = [](const std::string& path) { return access(path.c_str(), F_OK) == 0; };
+  const auto comes_true = [&](const auto& condition) {
+    for (; Clock::now() < deadline; std::this_thread::sleep_for(std::chrono::milliseconds{1})) {
+      if (exists(folder + "/../" + capture::stop_file)) throw std::runtime_error{"it was interrupted"};
+      if (condition()) return true;
+    }
+    return false;
+  };
   // An answer that comes too late must not be taken for the next one.
   const std::string file = folder + "/rehearsal" + std::to_string(Clock::now().time_since_epoch().count());
   const std::string link = folder + "/../" + capture::rehearsal_link;
   capture::save_file(file, wire::pack(launch));
-  return comes_true(deadline, [&] { return symlink(file.c_str(), link.c_str()) == 0; }) &&
-         comes_true(deadline, [&] { return access(file.c_str(), F_OK) != 0; }) &&
-         unlink((file + capture::passed_suffix).c_str()) == 0;
+  if (comes_true([&] { return symlink(file.c_str(), link.c_str()) == 0; })) comes_true([&] { return !exists(file); });
+  unlink(file.c_str());
+  return exists(file + capture::passed_suffix);
 }
 
 }  // namespace
@@ -62,8 +63,9 @@ capture::Launch Rehearsals::keep(capture::Launch whole, MemoryStore& store, cons
                                  std::chrono::seconds patience) {
   const Clock::time_point deadline = Clock::now() + patience;
   std::uint64_t& reach = reaches_.try_emplace(whole.symbol, first_reach).first->second;
-  for (; Clock::now() < deadline; reach *= reach_growth) {
+  for (std::uint64_t too_little = 0; reach <= last_reach && Clock::now() < deadline; reach *= reach_growth) {
     capture::Launch part = capture::narrowed(whole, reach);
+    if (std::exchange(too_little, part.memory_size()) == part.memory_size()) continue;
     const bool saves = whole.memory_size() >= 2 * part.memory_size() + least_saving;
     if (!saves || !has_room_to_rehearse(part.memory_size()) || !faults_stay_in_their_process()) break;
     store.keep(part.pieces, helpers);
