@@ -127,7 +127,8 @@ def with_argument(argument, *loads):
 
 
 def each_argument(*loads):
-    arguments = ('eviction_policy="evict_first"', 'eviction_policy="evict_last"', 'cache_modifier=".cg"')
+    """Not evict_last: its lines would outlast the launch, and speed up every later one of a timing loop."""
+    arguments = ('eviction_policy="evict_first"', 'cache_modifier=".cg"')
     return [with_argument(argument, *loads) for argument in arguments]
 
 

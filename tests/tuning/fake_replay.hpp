@@ -32,7 +32,7 @@ class FakeReplay final : public replay::Replay {
   };
   std::function<double(const Trial&)> microseconds = [](const Trial&) { return 100.0; };
   std::function<replay::Difference(const Trial&)> difference = [](const Trial&) { return replay::Difference{}; };
-  std::uint64_t requests_per_sector = 8;
+  double requests_per_sector = 8;
   bool reads_written = false;
   bool settles = true;
   double stream_slowdown = 1;
@@ -102,7 +102,8 @@ class FakeReplay final : public replay::Replay {
     std::vector<replay::Touched> touched;
     touched.reserve(spans.size());
     for (const capture::Span span : spans) {
-      const std::uint64_t read = (span.size() == 0 ? sites_ : 1) * sectors / requests_per_sector;
+      const std::uint64_t asked = (span.size() == 0 ? sites_ : 1) * sectors;
+      const auto read = static_cast<std::uint64_t>(static_cast<double>(asked) / requests_per_sector);
       touched.push_back({read * sector_size, read * sector_size, read, 0});
     }
     return touched;

@@ -222,10 +222,18 @@ TEST_F(Judging, RoomForLoadsInFlightIsNoNeed) {
   fake.requests_per_sector = 1;
   const Judgement streaming = fake.judged();
   EXPECT_EQ(streaming.findings.value().needs.l2.needed(), std::nullopt);
-  EXPECT_THAT(printed(streaming), HasSubstr("It reuses nothing"));
+  EXPECT_THAT(printed(streaming), HasSubstr("It reuses too little"));
 
   fake.reads_written = true;
   EXPECT_EQ(fake.judged().findings.value().needs.l2.needed(), 22 * mib);
+}
+
+TEST_F(Judging, AFewRereadsDoNotMakeALargeLossANeed) {
+  fake.requests_per_sector = 1.1;
+  for (const double slowed : {120.0, 180.0}) {
+    fake.microseconds = [=](const Trial& trial) { return trial.l2 < 20 * mib ? slowed : 100; };
+    EXPECT_EQ(fake.judged().findings.value().needs.l2.needed().has_value(), slowed < 150);
+  }
 }
 
 TEST_F(Judging, WithoutPtxALossThatAStreamSharesIsNoNeed) {

@@ -50,10 +50,11 @@ constexpr std::array cuda_stores{HintOption{"cs", {".cs"}, "__stcs"}, HintOption
 
 // As Triton compiles them.
 constexpr HintOption triton_evict_first{
-    "evict_first", {".L1::evict_first", "evict_first"}, R"(eviction_policy="evict_first")", 80};
+    "evict_first", {".L1::evict_first", "evict_first", true}, R"(eviction_policy="evict_first")", 80};
 constexpr std::array triton_loads{
     triton_evict_first,
-    HintOption{"evict_last", {".L1::evict_last", "evict_last"}, R"(eviction_policy="evict_last")", 80, Premise::reuse},
+    HintOption{
+        "evict_last", {".L1::evict_last", "evict_last", true}, R"(eviction_policy="evict_last")", 80, Premise::reuse},
     HintOption{"cg", {".cg"}, R"(cache_modifier=".cg")"}};
 constexpr std::array triton_stores{triton_evict_first, HintOption{"cs", {".cs"}, R"(cache_modifier=".cs")"}};
 

@@ -14,6 +14,8 @@ constexpr double harmless = 1.05;
 constexpr double least_rereading = 1.05;
 // With fewer than this, a kernel may lose more by its writes in flight than by its rereads.
 constexpr double clear_rereading = 2;
+// A reread that misses L2 costs at most about this many times a sector of a stream, so few cannot explain a large loss.
+constexpr double scattered_cost = 3;
 constexpr std::uint64_t l2_steps = 10;
 constexpr double least_l2_range = 1.2;
 // Each step's time is the median of this many passes over all steps, so that a drift does not look like a need. A
@@ -80,8 +82,6 @@ Sweep sweep_l1(const Study& study, double rough, replay::Replay& replay, PtxFile
 // L2 is flushed, or what one launch left for the next would count as a need.
 Sweep sweep_l2(const Study& study, double rough, double bytes_per_ns, replay::Replay& replay) {
   Sweep sweep;
-  if (!has_unseen_traffic(study) && study.reuse() < least_rereading) sweep.reuse = Reuse::none;
-  if (!has_unseen_traffic(study) && study.reuse() >= clear_rereading) sweep.reuse = Reuse::some;
   for (std::uint64_t i = 0; i <= l2_steps && study.card.max_set_aside > 0; ++i) {
     const std::uint64_t taken = study.card.max_set_aside * i / l2_steps;
     const std::uint64_t left = replay.l2_left(taken);
@@ -96,6 +96,14 @@ Sweep sweep_l2(const Study& study, double rough, double bytes_per_ns, replay::Re
   time_steps(sweep.steps, &Step::time, rough,
              [&](const Step& step) { return replay.time(variant, {true, 1, step.taken}).front(); });
   sweep.stream_slowdown = bytes_per_ns / replay.dram_bytes_per_ns(sweep.steps.back().taken);
+  if (has_unseen_traffic(study)) return sweep;
+  const double reuse = study.overall_reuse();
+  const double loss = sweep.steps.back().time / sweep.steps.front().time - 1;
+  if (reuse >= clear_rereading) {
+    sweep.reuse = Reuse::some;
+  } else if (reuse < least_rereading || loss > scattered_cost * (reuse - 1)) {
+    sweep.reuse = Reuse::none;
+  }
   return sweep;
 }
 
@@ -163,7 +171,7 @@ std::string l2_text(const Sweep& sweep) {
   if (sweep.steps.empty()) return "L2 cannot be taken away here, since that needs a set-aside.";
   const Step& least = sweep.least_harmless();
   if (sweep.reuse == Reuse::none) {
-    return "It reuses nothing, so it needs no L2" +
+    return "It reuses too little to need L2" +
            (&least == &sweep.steps.back()
                 ? "."
                 : ", though reads and writes in flight take lines too: " + loss_text(sweep) + ".");

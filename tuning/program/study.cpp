@@ -173,16 +173,19 @@ std::unique_ptr<const Code> code_of(Study& study, std::string module) {
 
 }  // namespace
 
-double Study::reuse() const {
+double Study::overall_reuse() const {
   if (!touched) return HUGE_VAL;
-  double most = std::ranges::any_of(trace.sites, &replay::Site::reads_written) ? 2 : 0;
   std::uint64_t sectors = 0;
-  for (const Buffer& buffer : buffers) {
-    most = std::max(most, buffer.requests_per_sector());
-    sectors += buffer.loads.total.sectors + buffer.stores.total.sectors;
-  }
-  return std::max(most, static_cast<double>(sectors) /
-                            std::max(1.0, static_cast<double>(touched->sectors_read + touched->sectors_written)));
+  for (const Buffer& buffer : buffers) sectors += buffer.loads.total.sectors + buffer.stores.total.sectors;
+  const double distinct = std::max(1.0, static_cast<double>(touched->sectors_read + touched->sectors_written));
+  return std::max(std::ranges::any_of(trace.sites, &replay::Site::reads_written) ? 2.0 : 0.0,
+                  static_cast<double>(sectors) / distinct);
+}
+
+double Study::reuse() const {
+  double most = overall_reuse();
+  for (const Buffer& buffer : buffers) most = std::max(most, buffer.requests_per_sector());
+  return most;
 }
 
 std::string PtxFiles::save(const ptx::Draft& draft) {

@@ -30,7 +30,9 @@ struct Study {
   bool is_repeatable = true;  // its output is the same each time, within that
   std::vector<std::string> notes{};
 
-  // How often a sector is asked for: in the buffer where that is most, or over all, which counts stores and aliases.
+  // How often a sector is asked for, counting stores and aliases.
+  [[nodiscard]] double overall_reuse() const;
+  // That, or in the buffer where it is most.
   [[nodiscard]] double reuse() const;
   [[nodiscard]] bool can_rewrite() const { return code && is_repeatable; }
 };

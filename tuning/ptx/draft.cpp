@@ -19,6 +19,10 @@ Draft::Draft(const Kernel& kernel, int arch) : kernel_(&kernel), arch_(arch) {
 
 void Draft::replace(std::string_view part, std::string text) { splices_.push_back({part, std::move(text)}); }
 
+void Draft::start_with(const Function& function, std::string text) {
+  if (starts_.emplace(&function, text).second) insert_after(function.body.front(), std::move(text));
+}
+
 std::string Draft::module() const {
   const std::string_view version = kernel_->version;
   const auto major = integer_in(version.substr(0, version.find('.')));

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -20,8 +21,8 @@ class Draft {
   void replace(std::string_view part, std::string text);
   void insert_before(std::string_view part, std::string text) { replace(part.substr(0, 0), std::move(text)); }
   void insert_after(std::string_view part, std::string text) { replace(part.substr(part.size()), std::move(text)); }
-  // Before anything else that the function does.
-  void start_with(const Function& function, std::string text) { insert_after(function.body.front(), std::move(text)); }
+  // Before anything else that the function does. The same text is added only once.
+  void start_with(const Function& function, std::string text);
   // Outside any function.
   void declare(const std::string& text) { declarations_ += text; }
 
@@ -38,6 +39,7 @@ class Draft {
   int arch_;
   std::string declarations_;
   std::vector<Splice> splices_;
+  std::set<std::pair<const Function*, std::string>> starts_;
 };
 
 }  // namespace cacheprobe::ptx

@@ -19,11 +19,13 @@ void add_hint(Draft& draft, const Access& access, const Hint& hint, bool read_on
   if (instruction.operands.size() < 2) throw Unreadable{"a load or store lacks an operand"};
   draft.replace(instruction.opcode, hinted_opcode(access, hint, read_only));
   const std::string_view after_operands{instruction.operands[1].back().end(), instruction.text.end()};
-  draft.replace(after_operands, hint.policy.empty() ? ";" : ", %cacheprobe_policy; }");
+  const std::string policy = fmt::format("%cacheprobe_{}", hint.policy);
+  draft.replace(after_operands, hint.policy.empty() ? ";" : ", " + policy + ";");
   if (hint.policy.empty()) return;
-  draft.insert_before(instruction.text, fmt::format("{{ .reg .b64 %cacheprobe_policy; "
-                                                    "createpolicy.fractional.L2::{}.b64 %cacheprobe_policy, 1.0; ",
-                                                    hint.policy));
+  draft.start_with(*access.function, "\n.reg .b64 " + policy + ";");
+  std::string creation = fmt::format("createpolicy.fractional.L2::{}.b64 {}, 1.0; ", hint.policy, policy);
+  if (hint.policy_at_each_access) return draft.insert_before(instruction.text, std::move(creation));
+  draft.start_with(*access.function, std::move(creation));
 }
 
 }  // namespace cacheprobe::ptx

@@ -11,6 +11,8 @@ namespace cacheprobe::ptx {
 struct Hint {
   std::string_view modifiers{};  // such as ".L1::no_allocate"
   std::string_view policy{};     // for L2: "evict_first" or "evict_last"
+  // As Triton makes it, where CUDA C++ makes it once. ptxas schedules the two differently.
+  bool policy_at_each_access = false;
 };
 
 // The opcode of a plain access, with this hint in place of any other. `read_only` adds `.nc`.
