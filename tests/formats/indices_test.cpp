@@ -106,6 +106,7 @@ TEST(Indices, OneBeyondTheTableIsRefusedByItsPosition) {
   expect_refused("1\n1999\n\n2000\n",
                  "line 4: the index 2000 at position 2 (counting from 0) is beyond the table's 2000");
   expect_refused(npy("<u8", "(1,)", "\x05\0\0\0\x01\0\0\0"s), "4294967301 at position 0");
+  expect_refused(npy(">i4", "(1,)", "\xFF\xFF\xFF\xFE"), "-2 at position 0 (counting from 0) is negative");
   expect_refused(npy("|i1", "(2,)", "\x05\xFF"), "-1 at position 1 (counting from 0) is negative");
 }
 

@@ -21,7 +21,7 @@ std::string full_name(const Sheet& sheet, std::size_t column) {
 }
 
 bool names_another_thing(const std::string& name) {
-  return names_a_rate(name) || names_a_spread(name) || names_a_repeat(name);
+  return names_a_rate(name) || names_a_spread(name) || mentions(name, a_repeat);
 }
 
 // Empty if it may be one. With a number, as in "stride 128" or "run 1", a heading names the curve below it. So may
@@ -30,7 +30,7 @@ std::string_view kind_unlike_a_latency(const std::string& name, const std::strin
   if (names_a_rate(name)) return "rate";
   if (names_a_spread(name)) return "spread";
   if (size_rank(size_name) == 0 || latency_rank(name) > 0 || std::ranges::any_of(name, is_digit)) return "";
-  return names_a_setting(name) || names_a_repeat(name) ? "setting" : "";
+  return mentions(name, a_setting) || mentions(name, a_repeat) ? "setting" : "";
 }
 
 // Signs that a column holds sizes, the surest first: it is large, wide-ranging, in strict order, in order.
@@ -53,12 +53,11 @@ Positions finest_if_same(const Sheet& sheet, const Positions& sizes) {
   const std::size_t finest = sizes.empty() ? 0 : std::ranges::min(sizes, {}, unit);
   const auto agrees = [&](std::size_t column) {
     const double ratio = unit(finest) / unit(column);
-    const auto same = [&](const Row& row) {  // though truncated, or in "kB" of 1,000 bytes
-      const Number exact = read_number(row.cell(finest)).value_or(Number{0, 0});
-      const Number rough = read_number(row.cell(column)).value_or(Number{0, 0});
-      const auto near = [&](auto a, auto b) { return a && b && std::abs((*a * ratio) - *b) <= 1 + (0.05 * *b); };
-      return near(exact.with_point, rough.with_point) || near(exact.with_comma, rough.with_comma);
+    const auto near = [&](const Row& row, Marks marks) {  // though truncated, or in "kB" of 1,000 bytes
+      const auto size_in = [&](std::size_t i) { return read_number(row.cell(i), marks).value_or(Number{}).value; };
+      return std::abs((size_in(finest) * ratio) - size_in(column)) <= 1 + (0.05 * size_in(column));
     };
+    const auto same = [&](const Row& row) { return near(row, ".,") || near(row, ",."); };
     return column == finest || (ratio > 0 && ratio < 1 && std::ranges::all_of(sheet.sample, same));
   };
   return !sizes.empty() && std::ranges::all_of(sizes, agrees) ? Positions{finest} : sizes;
@@ -74,7 +73,7 @@ std::optional<Columns> as_timed_loads(const Sheet& sheet, const Positions& numer
   for (const Row& row : sheet.sample) {
     std::vector<double> loads;
     for (std::size_t column = numeric[0] + 1; column < row.cells.size(); ++column) {
-      if (const auto value = value_of(row.cells[column])) loads.push_back(*value);
+      if (const auto load = read_number(row.cells[column])) loads.push_back(load->value);
     }
     mt4g &= all_whole(loads);
     if (loads.size() < fewest_timed_loads) continue;
@@ -133,7 +132,7 @@ Columns choose_columns(const Sheet& sheet, const CurveHints& hints) {
          sheet.describe(latencies[0]), kind);
   }
   const auto may_be_latency = [&](std::size_t i) { return !names_another_thing(full_name(sheet, i)); };
-  const bool sure = latency || (mentions(name, "latency") && !names_a_total(name));
+  const bool sure = latency || (mentions(name, "latency") && !mentions(name, a_total));
   return {.size = sizes[0], .latency = latencies[0], .rivalled = !sure && std::ranges::any_of(free, may_be_latency)};
 }
 

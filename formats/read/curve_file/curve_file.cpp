@@ -39,7 +39,7 @@ Texts table_ranges(Lines lines) {
   static const RE2 two_numbers(R"(\b\d[\d.]*[^\d.].*?\b\d|\d.*\b(?i:nan|n/a)\b)", RE2::Latin1);
   Texts ranges;
   for (std::size_t start = lines.number, rows = 0; rows > 0 || !lines.text.empty();) {
-    const auto [number, text] = lines.take();
+    const auto [text, number] = lines.take();
     if (RE2::PartialMatch({text.data(), text.size()}, two_numbers)) {
       ++rows;
     } else if (rows > 0) {

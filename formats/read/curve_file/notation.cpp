@@ -17,42 +17,39 @@ struct BothWays {
   BothWays(const Sheet& sheet, std::size_t first, std::size_t last) {
     for (const Row& row : sheet.sample) {
       for (std::size_t column = first; column <= last && column < row.cells.size(); ++column) {
-        const Number number = read_number(row.cells[column]).value_or(Number{});
-        have_units |= !number.unit.empty();
-        if (number.with_point) with_point.push_back(*number.with_point);
-        if (number.with_comma) with_comma.push_back(*number.with_comma);
-        if (!number.with_point != !number.with_comma && proven == nullptr) proven = mark_if(!number.with_comma);
+        const auto point = read_number(row.cells[column], "."), comma = read_number(row.cells[column], ",");
+        have_units |= !(point ? point : comma).value_or(Number{}).unit.empty();
+        if (point) with_point.push_back(point->value);
+        if (comma) with_comma.push_back(comma->value);
+        if (!point != !comma && proven.empty()) proven = point ? "." : ",";
       }
     }
   }
-  static Mark mark_if(bool point) { return point ? &Number::with_point : &Number::with_comma; }
 
   // Unless it is proven, the mark that alone passes a test, or none.
-  [[nodiscard]] Mark by(bool (*passes)(const Values&)) const {
-    if (proven != nullptr || with_point == with_comma || passes(with_point) == passes(with_comma)) return proven;
-    return mark_if(passes(with_point));
+  [[nodiscard]] Marks by(bool (*passes)(const Values&)) const {
+    if (!proven.empty() || with_point == with_comma || passes(with_point) == passes(with_comma)) return proven;
+    return passes(with_point) ? "." : ",";
   }
 
   // The first of `marks`, or else the usual one. Where commas mark decimals, spreadsheets part cells with semicolons.
-  [[nodiscard]] Mark settle(std::initializer_list<Mark> marks, const Sheet& sheet) const {
-    const auto* const first = std::ranges::find_if(marks, [](Mark mark) { return mark != nullptr; });
-    if (first != marks.end()) return *first;
+  [[nodiscard]] Marks settle(std::initializer_list<Marks> marks, const Sheet& sheet) const {
+    if (const auto* const first = std::ranges::find_if_not(marks, &Marks::empty); first != marks.end()) return *first;
     const auto [a, b] = std::ranges::mismatch(with_point, with_comma);
-    if (a == with_point.end() || sheet.delimiter == ',' || (*a < *b && sheet.delimiter != ';')) return mark_if(true);
+    if (a == with_point.end() || sheet.delimiter == ',' || (*a < *b && sheet.delimiter != ';')) return ".";
     fail(sheet.first_line(), "a number could be {} or {}; say which with --decimal point or --decimal comma", *a, *b);
   }
 
   Values with_point, with_comma;
   bool have_units = false;
-  Mark proven = nullptr;  // by the first cell that can be read one way only, such as "33,5"
+  Marks proven;  // by the first cell that can be read one way only, such as "33,5"
 };
 
 }  // namespace
 
-std::pair<Mark, Mark> Reading::settle_marks() const {
-  if (sheet.json) return {&Number::with_point, &Number::with_point};
-  const Mark asked = BothWays::mark_if(hints.decimal == "point");
-  if (is_among(hints.decimal, "point comma")) return {asked, asked};
+std::pair<Marks, Marks> Reading::settle_marks() const {
+  if (sheet.json || hints.decimal == "point") return {".", "."};
+  if (hints.decimal == "comma") return {",", ","};
   if (!hints.decimal.empty()) throw InputError("--decimal " + excerpt(hints.decimal) + " is neither point nor comma");
   const BothWays sizes(sheet, columns.size, columns.size);
   const BothWays latencies(sheet, columns.latency, columns.timed_loads ? most_columns : columns.latency);
@@ -63,7 +60,7 @@ std::pair<Mark, Mark> Reading::settle_marks() const {
   };
   const auto unit = hints.size_unit.empty() ? size_unit_in(sheet.headings[columns.size]) : size_unit(hints.size_unit);
   const bool in_bytes = unit.value_or(1_B) == 1_B && !sizes.have_units;
-  return {sizes.settle({in_bytes ? sizes.by(all_whole) : nullptr, sizes.by(in_order), latencies.proven}, sheet),
+  return {sizes.settle({in_bytes ? sizes.by(all_whole) : "", sizes.by(in_order), latencies.proven}, sheet),
           latencies.settle({latencies.by(plausible), sizes.proven}, sheet)};
 }
 

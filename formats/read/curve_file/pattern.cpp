@@ -94,17 +94,18 @@ Columns match_pattern(Lines lines, const CurveHints& hints, Sheet& sheet) {
   do {
     line += static_cast<std::size_t>(std::ranges::count(lines.text.substr(counted, match.start(0) - counted), '\n'));
     counted = match.start(0);
-    Row row{.line = {line, lines.text.substr(counted, match.groups[0].size())}};
+    Row row{.line = {lines.text.substr(counted, match.groups[0].size()), line}};
     for (std::size_t i = 0; i < sheet.values.size(); ++i) {
       const bool figure = i == columns.size || i == columns.latency;
       row.cells.push_back(figure ? match.figure(i, i == columns.size) : std::string(match.groups[i + 1]));
     }
     // Where one size has no latency, ".*?" runs on to the next size's.
     const std::size_t line_end = lines.text.substr(0, match.end(0)).find('\n', match.start(1));
-    const auto size = value_of(row.cells[columns.size]);
+    const auto size = read_number(row.cells[columns.size]);
     Match inner = match;
-    const auto other = inner.find(*regex, line_end, match.end(0)) ? value_of(inner.figure(columns.size, true)) : size;
-    if (size && other && std::abs(*other - *size) > same_size * *size) {
+    const auto other =
+        inner.find(*regex, line_end, match.end(0)) ? read_number(inner.figure(columns.size, true)) : size;
+    if (size && other && std::abs(other->value - size->value) > same_size * size->value) {
       fail(line, "a match runs from here past another size; remove any size with no latency, or narrow --pattern");
     }
     std::vector<Row>& rows = sheet.sample.empty() && !size ? sheet.preamble : sheet.sample;  // headings may match too

@@ -32,27 +32,26 @@ bool is_missing(std::string_view cell) {
 bool may_be_footer(const Row& row, bool sized, const Row& first, const Columns& columns) {
   if (sized) return lower_case(row.cell(0).substr(0, 5)) == "total" && row.cell(0) != first.cell(0);
   return !read_number(row.cell(columns.latency)) ||
-         mentions(row.cell(0), "total totals sum summary avg average mean median min minimum max maximum count");
+         mentions(row.cell(0), "total|totals|sum|summary|avg|average|mean|median|min|minimum|max|maximum|count");
 }
 
 // The value of a cell, and its unit. That may be in the next cell, as in "4,KiB", where a lone "B" could be a name.
-std::pair<double, std::string_view> figure_in(const Row& row, std::size_t column, Mark mark, const std::string& what) {
+std::pair<double, std::string> figure_in(const Row& row, std::size_t column, Marks mark, const std::string& what) {
   const auto suits = [&](std::string_view unit) { return what == "size" ? !!size_unit(unit) : !!latency_unit(unit); };
   const std::string_view next = row.cell(column + 1);
-  auto number = read_number(row.cell(column));
-  if (number && number->unit.empty() && next.size() > 1 && suits(next)) {
-    number = read_number(row.cells[column] + " " + std::string{next});
-    if (number) number->unit = next;
-  }
-  if (!number || !(number->unit.empty() || suits(number->unit))) bad_cell(row, column, what);
-  if ((*number).*mark) return {*((*number).*mark), number->unit};
+  std::string cell{row.cell(column)};
+  if (next.size() > 1 && suits(next) && read_number(cell).value_or(Number{}).unit.empty())
+    cell.append(" ").append(next);
+  const auto number = read_number(cell, mark);
+  if (number && (number->unit.empty() || suits(number->unit))) return {number->value, std::string{number->unit}};
+  if (number || !read_number(cell)) bad_cell(row, column, what);
   fail(row.line.number, "the {} here is no number with a decimal {}; write all of a column one way", what,
-       mark == &Number::with_point ? "point" : "comma");
+       mark == "." ? "point" : "comma");
 }
 
 // Of several loads some hit and some miss, so their mean is the latency. The slowest may be a cold miss, and is left
 // out. `unit` is the column's so far; the first cell to name one sets it.
-double latency_in(const Row& row, const Columns& columns, Mark mark, LatencyUnit& unit) {
+double latency_in(const Row& row, const Columns& columns, Marks mark, LatencyUnit& unit) {
   std::vector<double> loads;
   for (std::size_t i = columns.latency; i < (columns.timed_loads ? row.cells.size() : columns.latency + 1); ++i) {
     if (is_missing(row.cells[i])) continue;
@@ -66,10 +65,10 @@ double latency_in(const Row& row, const Columns& columns, Mark mark, LatencyUnit
 }
 
 // "2,048" and "2048.0" are one setting.
-void add_label(std::string_view cell, Mark mark, Labels& to) {
-  const Number number = cell.find_first_of(",.") == cell.npos ? Number{} : read_number(cell).value_or(Number{});
-  to.cells.emplace_back(number.*mark && number.unit.empty() ? fmt::format("{}", *(number.*mark))
-                                                            : cell.substr(0, longest_heading));
+void add_label(std::string_view cell, Marks mark, Labels& to) {
+  const auto number = cell.find_first_of(",.") == cell.npos ? std::nullopt : read_number(cell, mark);
+  to.cells.emplace_back(number && number->unit.empty() ? fmt::format("{}", number->value)
+                                                       : cell.substr(0, longest_heading));
   if (to.values.size() < most_labels) to.values.insert(to.cells.back());
 }
 
@@ -100,7 +99,7 @@ void add_points(std::span<const Record> records, ImportedCurve& read) {
 }  // namespace
 
 void Reading::read_records() {
-  const std::pair<Mark, Mark> marks = settle_marks();
+  const std::pair<Marks, Marks> marks = settle_marks();
   // Where elements are counted, "2K" is 2,048 of them. A --size-unit such as 4B is the size of one.
   const bool counted = names_a_count(sheet.headings[columns.size]) || read_number(hints.size_unit).has_value();
   auto unit = latency_unit_in(columns.from_mt4g ? "cycles" : sheet.headings[columns.latency]).value_or(LatencyUnit{});

@@ -67,10 +67,10 @@ struct Comparison {
 // size is a setting too, whatever its name. Any other has to come with latencies that repeats could not give.
 bool parts_curves(std::span<const Record> records, const Labels& labels, const Sheet& sheet) {
   const std::string& heading = sheet.headings[labels.column];
-  const bool setting = !sheet.numeric(labels.column) || names_a_setting(heading);
+  const bool setting = !sheet.numeric(labels.column) || mentions(heading, a_setting);
   const bool result = !setting && (latency_rank(heading) > 0 || names_a_rate(heading) || names_a_spread(heading));
   const std::set<std::string>& values = labels.values;
-  const bool repeat = !setting && names_a_repeat(heading);
+  const bool repeat = !setting && mentions(heading, a_repeat);
   if (values.size() < 2 || values.size() >= (repeat ? most_bare_sweeps + 1 : most_labels)) return false;
   const Comparison made(records, labels.cells);
   if (repeat) return made.any(no_repeats);

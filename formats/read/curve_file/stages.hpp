@@ -48,8 +48,8 @@ struct Reading {
   std::vector<Labels> others{};
   ImportedCurve read{};
 
-  ImportedCurve read_points();                               // through all of the following
-  [[nodiscard]] std::pair<Mark, Mark> settle_marks() const;  // the decimal marks of the sizes and of the latencies
+  ImportedCurve read_points();                                 // through all of the following
+  [[nodiscard]] std::pair<Marks, Marks> settle_marks() const;  // the decimal marks of the sizes and of the latencies
   void read_records();
   [[nodiscard]] std::optional<Bytes> unit_of_bare_sizes() const;  // none if nothing says, and they are plainly bytes
   void part_series();

@@ -58,10 +58,11 @@ void Reading::add_warnings(bool taken_as_bytes) {
   if (columns.loads_disagree) {
     warnings.emplace_back("the columns that were averaged disagree widely; if each is a curve, give --latency-column");
   }
-  const bool total = warnings.empty() && hints.latency_column.empty() && names_a_total(sheet.headings[columns.latency]);
+  const bool total =
+      warnings.empty() && hints.latency_column.empty() && mentions(sheet.headings[columns.latency], a_total);
   if (total) warnings.push_back(sheet.describe(columns.latency) + " is named as a total, so may not be a load's time");
   const std::string taken = sheet.describe(columns.size) + " was taken as bytes, but ";
-  if (taken_as_bytes && mentions(sheet.headings[columns.size], "n len num elem")) {
+  if (taken_as_bytes && mentions(sheet.headings[columns.size], "n|len|num|elem")) {
     warnings.push_back(taken + "may be a count; give --size-unit");
   } else if (taken_as_bytes && std::ranges::any_of(read.curve.series, rises_below_any_cache)) {
     warnings.push_back(taken + "then latency rises within the first 2 KiB, which any cache holds; give --size-unit");

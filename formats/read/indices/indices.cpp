@@ -4,12 +4,9 @@
 #include <re2/re2.h>
 
 #include <algorithm>
-#include <array>
 #include <bit>
-#include <charconv>
 #include <cmath>
 #include <cstring>
-#include <map>
 #include <utility>
 
 #include "cacheprobe/errors.hpp"
@@ -33,17 +30,17 @@ struct IndexSink {
   std::vector<std::uint32_t> indices{};
 
   void add(double number, std::size_t line) {
-    const bool fits = number >= 0 && number < elements && indices.size() < most_indices;
-    if (!fits || static_cast<std::uint32_t>(number) != number) refuse(number, line);
-    indices.push_back(static_cast<std::uint32_t>(number));
-  }
-  [[noreturn]] void refuse(double number, std::size_t line) const {
+    const auto index = [&] {
+      return fmt::format("the index {} at position {} (counting from 0)", number, indices.size());
+    };
     if (indices.size() == most_indices) throw Fault{0, too_many};
-    const std::string index = fmt::format("the index {} at position {} (counting from 0)", number, indices.size());
-    if (number < 0) fail(line, "{} is negative; leave out the lookups that do not happen", index);
-    if (number != std::floor(number)) fail(line, "{} is not a whole number", index);
-    fail(line, "{} is beyond the table's {} elements; check --table and --element, and that the file counts from 0",
-         index, elements);
+    if (number < 0) fail(line, "{} is negative; leave out the lookups that do not happen", index());
+    if (number != std::floor(number)) fail(line, "{} is not a whole number", index());
+    if (number >= elements) {
+      fail(line, "{} is beyond the table's {} elements; check --table and --element, and that the file counts from 0",
+           index(), elements);
+    }
+    indices.push_back(static_cast<std::uint32_t>(number));
   }
 };
 
@@ -56,34 +53,25 @@ std::string_view take_bytes(std::string_view& bytes, std::size_t size) {
   return std::exchange(bytes, bytes.substr(size)).substr(0, size);
 }
 
-// Every host that CUDA runs on is little-endian.
-template <typename Type>
-Type take_number(std::string_view& bytes, bool big_endian = false) {
-  std::array<char, sizeof(Type)> raw{};
-  take_bytes(bytes, raw.size()).copy(raw.data(), raw.size());
-  if (big_endian) std::ranges::reverse(raw);
-  return std::bit_cast<Type>(raw);
-}
-
-template <typename Type>
-void read_array(std::string_view bytes, std::size_t count, bool big_endian, IndexSink& sink) {
-  sink.indices.reserve(std::min(count, bytes.size()));
-  for (; count > 0; --count) sink.add(static_cast<double>(take_number<Type>(bytes, big_endian)), 0);
+// `kind` is NumPy's: i, u or f. Every host that CUDA runs on is little-endian.
+double take_number(std::string_view& bytes, char kind, std::size_t width, bool big_endian = false) {
+  std::uint64_t bits = 0;
+  std::memcpy(&bits, take_bytes(bytes, width).data(), width);
+  const std::size_t unused = 64 - (8 * width);
+  if (big_endian) bits = __builtin_bswap64(bits) >> unused;
+  if (kind == 'u') return static_cast<double>(bits);
+  if (kind == 'i') return static_cast<double>(static_cast<std::int64_t>(bits << unused) >> unused);  // keeps its sign
+  return width == 4 ? std::bit_cast<float>(static_cast<std::uint32_t>(bits)) : std::bit_cast<double>(bits);
 }
 
 // NumPy's .npy format: a magic string, a version, a header that is a Python dictionary, and the array's bytes.
 void read_npy(std::string_view bytes, IndexSink& sink) {
-  const std::map<std::string, decltype(&read_array<float>)> readers{
-      {"i1", read_array<std::int8_t>},   {"u1", read_array<std::uint8_t>},  {"i2", read_array<std::int16_t>},
-      {"u2", read_array<std::uint16_t>}, {"i4", read_array<std::int32_t>},  {"u4", read_array<std::uint32_t>},
-      {"i8", read_array<std::int64_t>},  {"u8", read_array<std::uint64_t>}, {"f4", read_array<float>},
-      {"f8", read_array<double>}};
   const bool first_version = take_bytes(bytes, 8)[6] == 1;
-  const std::size_t length = first_version ? take_number<std::uint16_t>(bytes) : take_number<std::uint32_t>(bytes);
+  const auto length = static_cast<std::size_t>(take_number(bytes, 'u', first_version ? 2 : 4));
   const std::string header{take_bytes(bytes, length)};
   std::string order, type, shape;
-  RE2::PartialMatch(header, R"(descr'\s*:\s*'(.)(\w+)')", &order, &type);
-  if (!readers.contains(type)) refuse_npy("its array does not hold integers");
+  RE2::PartialMatch(header, R"(descr'\s*:\s*'(.)([iu][1248]|f[48])')", &order, &type);
+  if (type.empty()) refuse_npy("its array does not hold integers");
   if (!RE2::PartialMatch(header, R"(shape'\s*:\s*\((.{0,200}?)\))", &shape)) refuse_npy("its header lacks a shape");
   double count = 1;
   int long_axes = 0;
@@ -97,21 +85,20 @@ void read_npy(std::string_view bytes, IndexSink& sink) {
     refuse_npy("its array is in Fortran order, so it is unclear which indices are consecutive");
   }
   if (count > most_indices) throw Fault{0, too_many};
-  readers.at(type)(bytes, static_cast<std::size_t>(count), order == ">", sink);
+  const std::size_t width = std::stoul(type.substr(1));
+  sink.indices.reserve(bytes.size() / width);
+  const auto total = static_cast<std::size_t>(count);
+  while (sink.indices.size() < total) sink.add(take_number(bytes, type[0], width, order[0] == '>'), 0);
 }
 
 void add_index(std::string_view cell, std::size_t line, IndexSink& sink) {
-  double index = 0;
-  const auto [end, error] = std::from_chars(cell.begin(), cell.end(), index);
-  const bool grouped = cell.size() > 4 && cell[cell.size() - 4] == '.';  // as "1.000" may be
-  if (error == std::errc{} && end == cell.end() && !grouped) return sink.add(index, line);
-  const auto [point, comma, unit] = read_number(cell).value_or(Number{});
-  const auto whole = [](std::optional<double> number) { return number && std::fmod(*number, 1) == 0; };
-  if (!(point || comma) || !unit.empty()) fail(line, "{} is not a whole number", excerpt(cell));
-  if (whole(point) && whole(comma) && point != comma) {
+  const auto number = read_number(cell);
+  if (!number || !number->unit.empty()) fail(line, "{} is not a whole number", excerpt(cell));
+  const auto with_comma = cell.ends_with(".000") || cell.ends_with(",000") ? read_number(cell, ",") : number;
+  if (with_comma && with_comma->value != number->value) {
     fail(line, "{} may have a thousands separator; write the numbers with none", excerpt(cell));
   }
-  sink.add(point ? *point : *comma, line);
+  sink.add(number->value, line);
 }
 
 // Lines that start with a word may come first, and # starts a comment. Returns the most numbers on a line.
@@ -119,7 +106,7 @@ std::size_t read_list(Lines lines, IndexSink& sink) {
   std::size_t widest = 0;
   const auto separates = [](char letter) { return !is_digit(letter) && std::strchr(" \t,;|\"'", letter) != nullptr; };
   while (!lines.text.empty()) {
-    const auto [line, text] = lines.take();
+    const auto [text, line] = lines.take();
     const char* const end = std::ranges::find(text, '#');
     bool title = false;
     std::size_t words = 0, in_a_row = 0;
@@ -182,7 +169,7 @@ void read_columns(const Sheet& sheet, const std::string& name, IndexSink& sink) 
   }
   bool under_headings = false;
   for (const Row& row : sheet.preamble) {  // a damaged first row looks like a title
-    const bool figures = !row.comment && std::ranges::any_of(row.cells, [](auto& cell) { return !!value_of(cell); });
+    const bool figures = !row.comment && std::ranges::any_of(row.cells, [](auto& cell) { return !!read_number(cell); });
     if (under_headings && figures) fail(row.line.number, "a cell here is no number; correct or remove the row");
     under_headings |= row.cells == sheet.headings;
   }

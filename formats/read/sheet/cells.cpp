@@ -17,9 +17,10 @@ namespace {
 // No number with its unit is longer, so a long cell costs nothing.
 constexpr std::size_t longest_number = 80;
 
-// Digits are grouped in threes, or India's twos and a last three, by the other mark, an apostrophe or any space.
+// Digits are grouped in threes, or India's twos and a last three, by the other mark, an apostrophe or any space. Those
+// before an exponent are not, so "1.024e3" has one reading.
 std::string number_syntax(char mark, char other_mark) {
-  return fmt::format(R"((-|\+|{2})?(\d*|[1-9]\d?\d?({0}\d\d\d?)*{0}\d\d\d)([{1}]\d*)?([eE][-+]?\d+)?)",
+  return fmt::format(R"((-|\+|{2})?(\d*([{1}]\d*)?([eE][-+]?\d+)?|[1-9]\d?\d?({0}\d\d\d?)*{0}\d\d\d([{1}]\d*)?))",
                      fmt::format("([{} '_\xa0]|\u00a0|\u202f|\u2009|\u2019)", other_mark), mark, "\u2212");
 }
 
@@ -45,15 +46,14 @@ std::optional<double> read_binary(std::string_view figures) {
   return text.starts_with("2") && RE2::FullMatch(text, power, &value) ? std::optional{std::exp2(value)} : std::nullopt;
 }
 
-// Nearly every cell is bare digits, perhaps with a point. Three digits after the point might be a group of thousands,
-// so they are left to the full syntax.
-std::optional<Number> read_plain(std::string_view cell) {
-  const auto* const point = std::ranges::find_if_not(cell, is_digit);
-  const bool whole = point == cell.end();
-  if (!whole && (*point != '.' || cell.end() - point == 4 || !std::all_of(point + 1, cell.end(), is_digit))) return {};
+// Nearly every cell is as printf writes it. Three digits after the point might be a group of thousands, so they are
+// left to the full syntax.
+std::optional<double> read_plain(std::string_view cell) {
+  if (cell.empty() || !is_digit(cell.front()) || !is_digit(cell.back())) return std::nullopt;
+  if (cell.size() > 4 && cell[cell.size() - 4] == '.') return std::nullopt;
   double value = 0;
-  if (cell.ends_with('.') || std::from_chars(cell.begin(), cell.end(), value).ec != std::errc{}) return {};
-  return Number{value, whole ? std::optional{value} : std::nullopt};
+  const auto [end, error] = std::from_chars(cell.begin(), cell.end(), value);
+  return error == std::errc{} && end == cell.end() ? std::optional{value} : std::nullopt;
 }
 
 std::string_view without_punctuation(std::string_view word) {
@@ -63,12 +63,13 @@ std::string_view without_punctuation(std::string_view word) {
 
 }  // namespace
 
-std::optional<Number> read_number(std::string_view cell) {
+std::optional<Number> read_number(std::string_view cell, Marks marks) {
   if (cell.size() > longest_number) return std::nullopt;
-  if (const auto plain = read_plain(cell)) return plain;
+  const bool fits_first_mark = marks[0] == '.' || cell.find('.') == cell.npos;
+  if (const auto value = read_plain(cell); value && fits_first_mark) return Number{*value};
   // A spreadsheet's mark for a number kept as text, Markdown's for bold and for code, and "about".
   cell.remove_prefix(std::min(cell.find_first_not_of("'*`~"), cell.size()));
-  if (const auto value = read_binary(cell)) return Number{value, value};
+  if (const auto value = read_binary(cell)) return Number{*value};
   std::string_view figures{cell.begin(), std::find_if(cell.rbegin(), cell.rend(), is_digit).base()};
   if (figures.empty()) return std::nullopt;
   const std::string_view unit = without_punctuation(trimmed(cell.substr(figures.size())));
@@ -76,13 +77,10 @@ std::optional<Number> read_number(std::string_view cell) {
   for (const std::string_view sign : plus_or_minus) figures = trimmed(figures.substr(0, figures.find(sign)));
   const auto time = unit.empty() ? LatencyUnit{} : latency_unit(unit);
   const double multiple = time ? time->multiple : size_unit(unit).value_or(1_B).as_double();
-  const Number number{read_with(figures, '.', multiple), read_with(figures, ',', multiple), unit};
-  return number.with_point || number.with_comma ? std::optional{number} : std::nullopt;
-}
-
-std::optional<double> value_of(std::string_view cell) {
-  const Number number = read_number(cell).value_or(Number{});
-  return number.with_point ? number.with_point : number.with_comma;
+  for (const char mark : marks) {
+    if (const auto value = read_with(figures, mark, multiple)) return Number{*value, unit};
+  }
+  return std::nullopt;
 }
 
 std::optional<LatencyUnit> latency_unit(std::string_view word) {

@@ -92,7 +92,7 @@ Split split_at(Lines lines, char delimiter, std::size_t fewest_numbers) {
     if (shape.size() >= fewest_numbers && counts[shape] >= split.numbers) {
       split.shape = shape;
       split.numbers = counts[shape];
-      split.first_number = *value_of(row.cells[shape[0]]);
+      split.first_number = read_number(row.cells[shape[0]])->value;
       split.headed |= delimiter != ' ' && heading_cells == row.cells.size() && heading_cells > 1;
     }
     cells += row.cells.size();
@@ -130,7 +130,7 @@ Sheet delimited_sheet(Lines lines, std::size_t numbers, Lines above) {
     // A row with just the first of its numbers is a damaged row of figures, to be reported, and not a title.
     const bool figures = !row.comment && read_number(row.cell(split.shape[0])) && !row.cell(split.shape.back()).empty();
     const bool in_preamble = sheet.sample.empty() && !figures;
-    sheet.commented |= row.comment && !in_preamble && !names_a_repeat(row.line.text);
+    sheet.commented |= row.comment && !in_preamble && !mentions(row.line.text, a_repeat);
     if (in_preamble || !row.comment) (in_preamble ? sheet.preamble : sheet.sample).push_back(std::move(row));
   }
   if (sheet.sample.empty()) return sheet;

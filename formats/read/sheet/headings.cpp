@@ -43,7 +43,8 @@ Texts headings_in(const Row& row, const Sheet& sheet) {
   if (labelled && cells.size() + 1 == columns && size_rank(row.cell(0)) > 0) cells.insert(cells.begin(), "");
   const auto named = std::ranges::count_if(cells, [](const auto& cell) { return !cell.empty() && !read_number(cell); });
   // "size,64,128,256" heads a curve for each stride, while "size,1,2,3" only counts repeats.
-  const bool settings = columns > 2 && !row.comment && value_of(row.cell(columns - 1)) >= static_cast<double>(columns);
+  const auto last = read_number(row.cell(columns - 1));
+  const bool settings = columns > 2 && !row.comment && last && last->value >= static_cast<double>(columns);
   if ((named < 2 && !settings) || ((sheet.delimiter == ' ' || named < 2) && cells.size() != columns)) return {};
   cells.resize(columns);
   for (std::string& cell : cells) cell = printable(cell.substr(0, longest_heading));

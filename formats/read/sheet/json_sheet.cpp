@@ -39,7 +39,7 @@ struct Flattener {
   void add_row(Texts row) {
     cells += row.size();
     if (cells > most_json_cells) fail(0, "more than {} cells; keep only one list", most_json_cells);
-    if (!row.empty()) sheet.sample.push_back({.line = {sheet.sample.size() + 1}, .cells = std::move(row)});
+    if (!row.empty()) sheet.sample.push_back({.line = {"", sheet.sample.size() + 1}, .cells = std::move(row)});
   }
 
   void gather(const Node& node, const std::string& key, Texts& row, Lists& lists, int depth) {

@@ -2,6 +2,7 @@
 #include <re2/re2.h>
 
 #include <algorithm>
+#include <map>
 #include <ranges>
 
 #include "formats/print/text/sizes.hpp"
@@ -32,14 +33,9 @@ Texts words_of(std::string_view heading) {
   return words;
 }
 
-// Whether `phrase` is found in the heading's words, with one space between them.
-bool has_phrase(std::string_view heading, const RE2& phrase) {
-  return RE2::PartialMatch(fmt::format("{} ", fmt::join(words_of(heading), " ")), phrase);
-}
-
 // "size (4 KiB stride)" and "size (<= 8MB)" give the size of something else.
 bool sizes_something_else(std::string_view heading) {
-  return heading.find('<') != heading.npos || mentions(heading, "stride step page pages line lines carveout to max");
+  return heading.find('<') != heading.npos || mentions(heading, "stride|step|page|pages|line|lines|carveout|to|max");
 }
 
 // The first unit of size that has a number of its own, as in "4 KiB pages" or "32B", or else the first that has none,
@@ -66,60 +62,46 @@ bool is_among(std::string_view word, std::string_view list) {
   return std::ranges::any_of(std::views::split(list, ' '), [&](auto one) { return std::ranges::equal(one, word); });
 }
 
-// "ci95" counts as ci, and "float32" as float.
-bool mentions(std::string_view heading, std::string_view list) {
-  return std::ranges::any_of(words_of(heading), [&](std::string_view word) {
-    return is_among(word, list) || is_among(word.substr(0, word.find_last_not_of(digits) + 1), list);
-  });
+bool mentions(std::string_view heading, const char* phrases) {
+  thread_local std::map<const char*, RE2> compiled;
+  const RE2& regex = compiled.try_emplace(phrases, fmt::format(R"(\b(?:{})\d*\b)", phrases)).first->second;
+  return RE2::PartialMatch(fmt::to_string(fmt::join(words_of(heading), " ")), regex);
 }
 
 bool names_a_rate(std::string_view heading) {
-  static const RE2 per_time(R"(\b(per second|(per|[kmg]?i?b|[kmg]?bytes|[kmg]?ops|loads) (s|sec|cycle|clk)) )");
-  return mentions(heading, "bandwidth bw throughput gbps mbps") || has_phrase(heading, per_time) ||
-         (mentions(heading, "rate ratio hz mhz ghz freq frequency") && !mentions(heading, "latency cycles ns"));
+  return mentions(heading, "bandwidth|bw|throughput|[gm]bps|per second") ||
+         mentions(heading, R"((per|[kmg]?i?b|[kmg]?bytes|[kmg]?ops|loads) (s|sec|cycle|clk)\b)") ||
+         (mentions(heading, "rate|ratio|[mg]?hz|freq|frequency") && !mentions(heading, "latency|cycles|ns"));
 }
 
 bool names_a_spread(std::string_view heading) {
   const auto opens_with = [&](std::string_view sign) { return heading.starts_with(sign); };
-  return mentions(heading, "var variance variation stdev stddev sd deviation sigma rsd err error stderr sem ci") ||
-         mentions(heading, "confidence iqr mad spread jitter uncertainty") ||
+  return mentions(heading, "var|variance|variation|stdev|stddev|sd|deviation|sigma|rsd|err|error|stderr|sem|ci") ||
+         mentions(heading, "confidence|iqr|mad|spread|jitter|uncertainty") ||
          (mentions(heading, "std") && !mentions(heading, "chrono")) || std::ranges::any_of(plus_or_minus, opens_with) ||
          opens_with("\u03c3");
-}
-
-bool names_a_setting(std::string_view heading) {
-  return mentions(heading, "stride thread threads warps chains carveout");
-}
-
-bool names_a_repeat(std::string_view heading) {
-  return mentions(heading, "run runs rep reps repeat repeats trial sample samples iter iters iteration iterations") ||
-         mentions(heading, "repetition round seed");
 }
 
 bool names_a_count(std::string_view heading) {
   static const RE2 scaled(R"((?i)/\W*([02-9]|1\w)|\b(x1000|x1024|1000s|thousands|millions)\b)", RE2::Latin1);
   if (RE2::PartialMatch(std::string{heading}, scaled)) return true;  // "bytes / 1024"
   if (size_unit_in(heading)) return false;
-  return mentions(heading, "elements elems elts entries items nodes pointers count length float floats fp double") ||
-         mentions(heading, "doubles int ints uint uints integers longs words dwords qwords bits kbit kbits mbit") ||
-         mentions(heading, "mbits lines cachelines sectors blocks pages") ||
+  return mentions(heading, "elements|elems|elts|entries|items|nodes|pointers|count|length|floats?|fp|doubles?") ||
+         mentions(heading, "u?ints?|integers|longs|[dq]?words|bits|[km]bits?|lines|cachelines|sectors|blocks|pages") ||
          (first_size_unit(heading, true) && !sizes_something_else(heading));
 }
 
-bool names_a_total(std::string_view heading) { return mentions(heading, "total sum cumulative"); }
-
 bool names_a_logarithm(std::string_view heading) {
-  return !mentions(heading, "scale spaced axis") &&
-         (mentions(heading, "log logsize lg ln exp exponent pow power shift") || heading.find("2^") != heading.npos);
+  return !mentions(heading, "scale|spaced|axis") &&
+         (mentions(heading, "log|logsize|lg|ln|exp|exponent|pow|power|shift") || heading.find("2^") != heading.npos);
 }
 
 int size_rank(std::string_view heading) {
-  static const RE2 of_a_group(R"(\b(sample|batch|warp) size )");
   if (mentions(heading, "latency") || names_a_rate(heading) || latency_unit_in(heading)) return 0;
   const bool has_unit = size_unit_in(heading).has_value();
-  if (mentions(heading, "stride line block page step element carveout")) return has_unit ? 1 : 0;
-  if (has_phrase(heading, of_a_group)) return 0;
-  const bool named = mentions(heading, "size sizes footprint working workingset wss array buffer region");
+  if (mentions(heading, "stride|line|block|page|step|element|carveout")) return has_unit ? 1 : 0;
+  if (mentions(heading, "(sample|batch|warp) size")) return 0;
+  const bool named = mentions(heading, "size|sizes|footprint|working|workingset|wss|array|buffer|region");
   if (!named && !has_unit) return 0;
   if (names_a_count(heading) || names_a_logarithm(heading)) return 2;
   return named ? 4 : 3;
@@ -127,11 +109,9 @@ int size_rank(std::string_view heading) {
 
 // From what may be a whole walk's time, through the extremes of a load's, to a load's usual time.
 int latency_rank(std::string_view heading) {
-  // "latency cv" may be a spread, while "ld.cv latency" and "dev latency" are a hint's and a device's.
-  static const RE2 spread_last(R"(\blatency .*\b(dev|cv|cov|se|range|noise|margin) )");
   const auto unit = latency_unit_in(heading);
-  const bool named = mentions(heading, "latency latencies lat");
-  const bool typical = mentions(heading, "median mean avg average p50");
+  const bool named = mentions(heading, "latency|latencies|lat");
+  const bool typical = mentions(heading, R"(median|mean|avg|average|p50\b)");
   const bool timed = mentions(heading, "time");
   if (size_rank(heading) > 0 || names_a_rate(heading) || names_a_spread(heading)) return 0;
   if (!named && !unit && !typical && !timed) return 0;
@@ -139,10 +119,12 @@ int latency_rank(std::string_view heading) {
   const double multiple = unit ? unit->multiple : 0;
   const bool of_a_load = named || (unit && multiple <= 1) || (typical && !timed && multiple <= 1e3);
   const bool of_a_walk =
-      names_a_total(heading) || (mentions(heading, "elapsed wall") && !named && !mentions(heading, "per"));
-  const bool extreme = mentions(heading, "min minimum max maximum best worst fastest slowest low high lower upper") ||
-                       mentions(heading, "q1 q3 p1 p5 p05 p10 p25 p75 p90 p95 p99");
-  const bool spread = named ? has_phrase(heading, spread_last) : mentions(heading, "dev cv cov se range noise margin");
+      mentions(heading, a_total) || (mentions(heading, "elapsed|wall") && !named && !mentions(heading, "per"));
+  const bool extreme = mentions(heading, "min|minimum|max|maximum|best|worst|fastest|slowest|low|high|lower|upper") ||
+                       mentions(heading, R"((q1|q3|p1|p5|p05|p10|p25|p75|p90|p95|p99)\b)");
+  // "latency cv" may be a spread, while "ld.cv latency" and "dev latency" are a hint's and a device's.
+  const bool spread = named ? mentions(heading, R"(latency .*\b(dev|cv|cov|se|range|noise|margin)\b)")
+                            : mentions(heading, "dev|cv|cov|se|range|noise|margin");
   if (of_a_walk || spread || (extreme && !of_a_load)) return 1;
   if (!of_a_load) return typical ? 3 : 2;
   if (extreme) return named ? 5 : 4;

@@ -27,10 +27,10 @@ std::string plain_text(std::string bytes) try {
   throw Fault{0, broken.what()};
 }
 
-Line Lines::take() {
+Lines Lines::take() {
   const std::string_view line = text.substr(0, text.find('\n'));
   text.remove_prefix(std::min(text.size(), line.size() + 1));
-  return {number++, line};
+  return {line, number++};
 }
 
 Lines Lines::from(std::size_t line) const {
@@ -48,12 +48,12 @@ std::optional<std::pair<std::size_t, std::size_t>> range_in(const std::string& t
 void Sheet::count_values() {
   Positions filled;
   for (const Row& row : sample) {
-    if (std::ranges::none_of(row.cells, [](const auto& cell) { return value_of(cell).has_value(); })) continue;
+    if (std::ranges::none_of(row.cells, [](const auto& cell) { return read_number(cell).has_value(); })) continue;
     values.resize(std::max(values.size(), row.cells.size()));
     filled.resize(values.size());
     for (std::size_t column = 0; column < row.cells.size(); ++column) {
       if (!row.cells[column].empty()) ++filled[column];
-      if (const auto value = value_of(row.cells[column])) values[column].push_back(*value);
+      if (const auto number = read_number(row.cells[column])) values[column].push_back(number->value);
     }
   }
   for (std::size_t column = 0; column < values.size(); ++column) {

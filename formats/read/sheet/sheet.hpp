@@ -23,16 +23,11 @@ template <typename... Values>
   throw Fault{line, fmt::format(cause, std::forward<Values>(values)...)};
 }
 
-struct Line {
-  std::size_t number = 0;
-  std::string_view text{};
-};
-
 struct Lines {
   std::string_view text{};
   std::size_t number = 1;  // of the first
 
-  Line take();
+  Lines take();  // the first alone, without its ending
   [[nodiscard]] Lines from(std::size_t line) const;
   [[nodiscard]] Lines before(const Lines& later) const {
     return {text.substr(0, text.size() - later.text.size()), number};
@@ -40,7 +35,7 @@ struct Lines {
 };
 
 struct Row {
-  Line line{};  // where it starts, less any comment mark
+  Lines line{};  // where it starts, less any comment mark
   bool comment = false;
   Texts cells{};  // without the empty ones at the end
 

@@ -22,22 +22,20 @@ inline constexpr std::array<std::string_view, 3> plus_or_minus{"\u00b1", "+/-", 
 
 constexpr bool is_digit(char letter) { return letter >= '0' && letter <= '9'; }
 
-// Which mark is the decimal one is for a whole column to settle, so a number keeps each reading that is valid.
 struct Number {
-  std::optional<double> with_point{};  // times its unit, if it has one: in bytes, cycles or ns
-  std::optional<double> with_comma{};
+  double value = 0;         // times its unit, if it has one: in bytes, cycles or ns
   std::string_view unit{};  // part of the cell
 };
-using Mark = std::optional<double> Number::*;
 
 struct LatencyUnit {
   std::string_view base{};  // "cycles" or "ns"
   double multiple = 1;
 };
 
-// "33.5", "1,024 KiB:" or "3,3e1 ns/load". None unless the cell is a finite number, alone or before a unit.
-std::optional<Number> read_number(std::string_view cell);
-std::optional<double> value_of(std::string_view cell);  // the likelier reading: enough to judge a column by
+// "33.5", "1,024 KiB:" or "3,3e1 ns/load". None unless the cell is a finite number, alone or before a unit. The decimal
+// mark is the first of `marks` that fits. That is enough to judge a column by, and the whole column then settles it.
+using Marks = std::string_view;
+std::optional<Number> read_number(std::string_view cell, Marks marks = ".,");
 std::optional<LatencyUnit> latency_unit(std::string_view word);
 bool is_unit(std::string_view word);
 
@@ -45,9 +43,13 @@ Texts split_words(std::string_view line);                     // at blanks; "32 
 std::string label_after(std::span<const std::string> words);  // those after the last number, which name the next
 std::string excerpt(std::string_view text);                   // for a message: in quotes, and cut short
 
-// Spaces separate the words of `list`.
-bool is_among(std::string_view word, std::string_view list);
-bool mentions(std::string_view heading, std::string_view list);
+bool is_among(std::string_view word, std::string_view list);  // spaces separate its words
+
+// `phrases` is a literal regular expression for whole words, in lower case. Digits may follow, so "ci95" mentions ci.
+bool mentions(std::string_view heading, const char* phrases);
+inline constexpr const char* a_setting = "stride|threads?|warps|chains|carveout";
+inline constexpr const char* a_repeat = "runs?|reps?|repeats?|repetition|trial|samples?|iter(ation)?s?|round|seed";
+inline constexpr const char* a_total = "total|sum|cumulative";
 
 // How surely a heading names the size, or the latency: the higher the surer, and 0 if it does not.
 int size_rank(std::string_view heading);
@@ -55,10 +57,7 @@ int latency_rank(std::string_view heading);
 
 bool names_a_rate(std::string_view heading);
 bool names_a_spread(std::string_view heading);
-bool names_a_setting(std::string_view heading);
-bool names_a_repeat(std::string_view heading);  // which one a row is, or how long it ran
-bool names_a_count(std::string_view heading);   // "size (floats)", "4 KiB pages"
-bool names_a_total(std::string_view heading);
+bool names_a_count(std::string_view heading);  // "size (floats)", "4 KiB pages"
 bool names_a_logarithm(std::string_view heading);
 bool is_only_a_unit(std::string_view heading);
 std::optional<Bytes> size_unit_in(std::string_view heading);

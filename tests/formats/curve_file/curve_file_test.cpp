@@ -343,6 +343,10 @@ TEST(CurveFile, ThreeDigitsAfterAMarkAreReadByWhatIsPlausible) {
   EXPECT_EQ(points_of("KiB\tcycles\n512\t250\n1.024\t1.100\n").back(), (Point{1048576, {1100}}));
 }
 
+TEST(CurveFile, DigitsBeforeAnExponentAreNoThousands) {
+  EXPECT_EQ(points_of("bytes,ns\n\"2,048E+03\",\"3,350E+01\"\n"), (std::vector<Point>{{2048, {33.5}}}));
+}
+
 TEST(CurveFile, TheDecimalFlagSettlesTheRest) {
   const std::string text = "size (KiB);cycles\n1,024;33\n2,048;34\n";
   EXPECT_THAT([&] { points_of(text); }, testing::ThrowsMessage<InputError>(HasSubstr("--decimal")));
