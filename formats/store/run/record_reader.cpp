@@ -1,22 +1,24 @@
 #include "formats/store/run/record_reader.hpp"
 
+#include "cacheprobe/errors.hpp"
+
 namespace cacheprobe::record_reader {
 namespace {
 
 // Takes the parser's events, as nlohmann::json_sax describes them.
 class Events {
  public:
-  explicit Events(const Slot& record, std::size_t text_size) : record_(record), text_size_(text_size) {}
+  Events(Slot record, std::size_t text_size) : record_(std::move(record)), text_size_(text_size) {}
 
-  bool null() { return plain(nullptr); }
-  bool boolean(bool truth) { return plain(truth); }
-  bool number_integer(json::number_integer_t number) { return plain(number); }
-  bool number_unsigned(json::number_unsigned_t number) { return plain(number); }
-  bool number_float(double number, const std::string& /*text*/) { return plain(number); }
-  bool string(std::string& text) { return plain(text); }
+  bool null() { return take(nullptr); }
+  bool boolean(bool truth) { return take(truth); }
+  bool number_integer(json::number_integer_t number) { return take(number); }
+  bool number_unsigned(json::number_unsigned_t number) { return take(number); }
+  bool number_float(double number, const std::string& /*text*/) { return take(number); }
+  bool string(std::string& text) { return take(text); }
   static bool binary(json::binary_t& /*bytes*/) { return false; }  // JSON has none
-  bool start_object(std::size_t /*size*/) { return open(empty_object_); }
-  bool start_array(std::size_t /*size*/) { return open(empty_list_); }
+  bool start_object(std::size_t /*size*/) { return take(empty_object_); }
+  bool start_array(std::size_t /*size*/) { return take(empty_list_); }
   bool end_object() { return close(); }
   bool end_array() { return close(); }
 
@@ -45,11 +47,20 @@ class Events {
 
  private:
   struct Container {
-    Slot slot{};
+    Contents contents{};
     bool is_list = false;
     std::size_t values = 0;
     std::string key{};
-    KeysSeen seen{};
+
+    // None for an unknown key.
+    Slot next_slot() {
+      ++values;
+      if (contents.add) return contents.add(key);
+      const auto member = std::ranges::find(contents.members, key, &Member::key);
+      if (member == contents.members.end()) return {};
+      member->missing = false;
+      return member->slot;
+    }
   };
 
   static void count(std::size_t& counter, std::size_t limit, const char* things) {
@@ -57,28 +68,13 @@ class Events {
       throw InputError(fmt::format("too full: the limit is {} {}; give a run.json", limit, things));
   }
 
-  Slot store(const json& value) {
+  bool take(const json& value) {
     count(values_, most_values, "values");
-    if (skipped_ > 0) return {};
-    Slot slot = record_;
-    if (!open_.empty()) {
-      Container& outer = open_.back();
-      ++outer.values;
-      slot = outer.slot.inner(outer.slot.target, outer.key, outer.seen);
-    }
-    if (slot.target != nullptr) slot.take(slot.target, value);
-    return slot;
-  }
-
-  bool plain(const json& value) {
-    store(value);
-    return true;
-  }
-
-  bool open(const json& empty) {
-    if (const Slot slot = store(empty); slot.target != nullptr) {
-      open_.push_back({.slot = slot, .is_list = empty.is_array()});
-    } else {
+    const Slot slot = skipped_ > 0 ? Slot{} : open_.empty() ? record_ : open_.back().next_slot();
+    if (slot) {
+      Contents contents = slot(value);
+      if (value.is_structured()) open_.push_back({std::move(contents), value.is_array()});
+    } else if (value.is_structured()) {
       ++skipped_;
     }
     return true;
@@ -89,9 +85,9 @@ class Events {
       --skipped_;
       return true;
     }
-    Container& closed = open_.back();
-    if (const char* key = closed.slot.missing_key(closed.slot.target, closed.seen)) {
-      closed.key = key;
+    for (const Member& member : open_.back().contents.members) {
+      if (!member.missing) continue;
+      open_.back().key = member.key;
       throw Fault("is missing");
     }
     open_.pop_back();

@@ -5,15 +5,14 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include <bitset>
 #include <cmath>
+#include <functional>
 #include <limits>
 #include <nlohmann/json.hpp>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include "cacheprobe/errors.hpp"
 #include "formats/print/text/names.hpp"
 #include "formats/store/run/run_checks.hpp"
 #include "formats/store/run/run_fields.hpp"
@@ -21,7 +20,6 @@
 namespace cacheprobe::record_reader {
 
 using nlohmann::json;
-using KeysSeen = std::bitset<64>;  // by their position in `fields`
 
 // What is wrong with the value being read. Only the reader knows where that is.
 struct Fault : std::runtime_error {
@@ -86,74 +84,45 @@ void take(const json& value, T& target) {
   }
 }
 
-// Where a value goes, whatever its type. With no target, the value is skipped.
-struct Slot {
-  void* target = nullptr;
-  void (*take)(void* target, const json& value) = nullptr;
-  Slot (*inner)(void* target, const std::string& key, KeysSeen& seen) = nullptr;  // of a member, or of the next item
-  const char* (*missing_key)(void* target, const KeysSeen& seen) = nullptr;
-};
+struct Contents;
+
+// Stores a value, whatever its type, and says where the contents of a list or an object go.
+using Slot = std::function<Contents(const json& value)>;
 
 template <typename T>
 Slot slot_of(T& target);
 
-struct MemberFinder {
-  std::string_view wanted;
-  KeysSeen* seen;
-  Slot found{};
-  std::size_t position = 0;
-
-  void operator()(const char* key, auto& member) {
-    if (key == wanted) {
-      found = slot_of(member);
-      seen->set(position);
-    }
-    ++position;
-  }
-  void optional(const char* key, auto& member) { (*this)(key, member); }
+struct Member {
+  std::string_view key;
+  Slot slot;
+  bool missing;  // it is required, and has not been read yet
 };
 
-struct MissingKeyFinder {
-  KeysSeen seen;
-  const char* found = nullptr;
-  std::size_t position = 0;
+struct Contents {
+  std::vector<Member> members{};                      // of a record, whose `fields` calls the two functions below
+  std::function<Slot(const std::string& key)> add{};  // to a list or a map
 
-  void operator()(const char* key, const auto& /*member*/) {
-    if (!seen.test(position++) && found == nullptr) found = key;
-  }
-  void optional(const char* /*key*/, const auto& /*member*/) { ++position; }
+  void operator()(const char* key, auto& member) { members.push_back({key, slot_of(member), true}); }
+  void optional(const char* key, auto& member) { members.push_back({key, slot_of(member), false}); }
 };
-
-template <typename T>
-concept Record = requires(MissingKeyFinder& finder, T& record) { fields(finder, record); };
-
-template <typename T>
-Slot inner_slot(T& target, const std::string& key, KeysSeen& seen) {
-  if constexpr (Record<T>) {
-    MemberFinder finder{key, &seen};
-    fields(finder, target);
-    return finder.found;
-  } else if constexpr (std::is_same_v<T, decltype(Series::parameters)>) {
-    require(!key.empty() && key.size() <= longest_text, "is a name that is empty or too long");
-    return slot_of(target[key]);
-  } else if constexpr (requires { target.emplace_back(); }) {
-    return slot_of(target.emplace_back());
-  } else {
-    return {};
-  }
-}
 
 template <typename T>
 Slot slot_of(T& target) {
-  return {&target, [](void* place, const json& value) { take(value, *static_cast<T*>(place)); },
-          [](void* place, const std::string& key, KeysSeen& seen) {
-            return inner_slot(*static_cast<T*>(place), key, seen);
-          },
-          []([[maybe_unused]] void* place, const KeysSeen& seen) {
-            MissingKeyFinder finder{seen};
-            if constexpr (Record<T>) fields(finder, *static_cast<T*>(place));
-            return finder.found;
-          }};
+  return [&target](const json& value) {
+    take(value, target);
+    Contents contents;
+    if constexpr (requires { fields(contents, target); }) {
+      fields(contents, target);
+    } else if constexpr (std::is_same_v<T, decltype(Series::parameters)>) {
+      contents.add = [&target](const std::string& key) {
+        require(!key.empty() && key.size() <= longest_text, "is a name that is empty or too long");
+        return slot_of(target[key]);
+      };
+    } else if constexpr (requires { target.emplace_back(); }) {
+      contents.add = [&target](const std::string& /*key*/) { return slot_of(target.emplace_back()); };
+    }
+    return contents;
+  };
 }
 
 // Throws InputError, with the place, if the text is no valid JSON or does not fit the record.
