@@ -1,6 +1,5 @@
 #include <cstdlib>
 #include <memory>
-#include <sstream>
 
 #include "cacheprobe/cuda.hpp"
 #include "cacheprobe/errors.hpp"
@@ -14,6 +13,7 @@
 #include "probes/lookups/lookup_shape.hpp"
 #include "tuning/kernel/headers.hpp"
 #include "tuning/kernel/running_program.hpp"
+#include "wording/text.hpp"
 
 namespace cacheprobe::cli {
 namespace {
@@ -62,13 +62,6 @@ std::string nvcc_of(const TryArguments& arguments) {
   return named == nullptr || *named == 0 ? "nvcc" : named;
 }
 
-std::vector<std::string> comma_separated(const std::string& text) {
-  std::vector<std::string> items;
-  std::istringstream list{text};
-  for (std::string item; std::getline(list, item, ',');) items.push_back(item);
-  return items;
-}
-
 GpuSummary gpu_numbered(int device) {
   const std::vector<GpuSummary> gpus = list_gpus();
   if (static_cast<std::size_t>(device) < gpus.size()) return gpus[static_cast<std::size_t>(device)];
@@ -98,7 +91,7 @@ int try_kernel(const TryArguments& arguments) {
   if (!no_gpu.empty()) throw NoGpuError{arguments.file + " compiles, but cannot be timed: " + no_gpu};
 
   kernel::RunningProgram program{
-      compiler, file, {arguments.device, comma_separated(arguments.program_arguments), interrupted}};
+      compiler, file, {arguments.device, parts_of(arguments.program_arguments, ','), interrupted}};
   kernel::Results results = kernel::search(program, options);
   program.finish();
   results.under_mps = gpu.under_mps;

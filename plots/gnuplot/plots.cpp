@@ -15,6 +15,7 @@
 #include "plots/charts/plot_names.hpp"
 #include "plots/gnuplot/gnuplot.hpp"
 #include "tuning/process/child.hpp"
+#include "wording/text.hpp"
 
 namespace cacheprobe {
 
@@ -117,8 +118,7 @@ bool add_plot(const fs::path& drafted, const fs::path& script, bool drawn, Folde
 }
 
 std::string command_to_draw(const fs::path& folder) {
-  std::string word;
-  for (const char letter : folder.string()) word += letter == '\'' ? std::string("'\\''") : std::string(1, letter);
+  const std::string word = replaced(folder.string(), "'", R"('\'')");
   return fmt::format("(cd '{}{}' && gnuplot *.gp)", word.starts_with('-') ? "./" : "", word);
 }
 

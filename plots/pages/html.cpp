@@ -4,12 +4,12 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <sstream>
 #include <stdexcept>
 
 #include "plots/charts/style.hpp"
 #include "plots/pages/assets.hpp"
 #include "wording/escape.hpp"
+#include "wording/text.hpp"
 
 namespace cacheprobe::plots {
 namespace {
@@ -39,8 +39,7 @@ std::string html_text(std::string_view text) {
 
 std::string html_lines(const std::string& text) {
   std::string lines;
-  std::istringstream rest(text);
-  for (std::string line; std::getline(rest, line);) lines += html_text(line) + '\n';
+  for (const std::string& line : parts_of(text, '\n')) lines += html_text(line) + '\n';
   return lines;
 }
 

@@ -10,6 +10,7 @@
 #include "formats/print/text/json.hpp"
 #include "formats/print/text/layout.hpp"
 #include "wording/escape.hpp"
+#include "wording/text.hpp"
 
 namespace cacheprobe {
 namespace {
@@ -30,10 +31,8 @@ std::string table_as(const AnswerTable& table, Format format) {
 std::string table_as_text(const AnswerTable& table, std::string_view indent) {
   if (table.rows.empty()) return "";
   std::string text = "\n" + wrapped(table.caption + ":", indent);
-  for (const char letter : table_as(table, Format::text)) {
-    if (text.back() == '\n') text.append(indent).append("  ");
-    text += letter;
-  }
+  for (const std::string& line : parts_of(table_as(table, Format::text), '\n'))
+    text += fmt::format("{}  {}\n", indent, line);
   return text + "\n";
 }
 

@@ -1,4 +1,5 @@
 #include <fmt/format.h>
+#include <re2/re2.h>
 
 #include <algorithm>
 #include <cmath>
@@ -9,6 +10,7 @@
 #include "formats/print/text/numbers.hpp"
 #include "wording/escape.hpp"
 #include "wording/figures.hpp"
+#include "wording/text.hpp"
 
 namespace cacheprobe {
 namespace {
@@ -23,32 +25,21 @@ constexpr std::string_view reserved_in_cpp =
     " this thread_local throw true try typedef typeid typename union unsigned using virtual void volatile wchar_t"
     " while xor xor_eq ";
 
-bool is_free_identifier(std::string_view word) {
-  return !word.empty() && word.front() > '9' &&
-         std::ranges::all_of(word, [](char letter) { return is_alphanumeric(letter) || letter == '_'; }) &&
-         reserved_in_cpp.find(' ' + std::string{word} + ' ') == std::string_view::npos;
-}
-
 // Whether a program may declare a namespace of this name: "h100", or "gpus::h100".
 bool is_namespace_name(std::string_view name) {
-  for (std::size_t end = name.find("::"); end != std::string_view::npos; end = name.find("::")) {
-    if (!is_free_identifier(name.substr(0, end))) return false;
-    name.remove_prefix(end + 2);
-  }
-  return is_free_identifier(name);
+  const auto is_free = [](const std::string& word) {
+    return reserved_in_cpp.find(' ' + word + ' ') == std::string::npos;
+  };
+  return RE2::FullMatch(std::string{name}, R"([A-Za-z_]\w*(::[A-Za-z_]\w*)*)") &&
+         std::ranges::all_of(parts_of(name, ':'), is_free);
 }
 
 // "l1.capacity" gives l1_capacity. Every figure's name has a dot, so none gives a keyword.
-std::string identifier(std::string_view name) {
-  std::string result;
-  for (const char letter : name) {
-    if (is_alphanumeric(letter)) {
-      result += letter;
-    } else if (!result.empty() && result.back() != '_') {
-      result += '_';
-    }
-  }
-  return result.empty() || result[0] <= '9' ? "figure_" + result : result;
+std::string identifier(std::string name) {
+  static const RE2 punctuation("[^[:alnum:]]+", RE2::Latin1);
+  RE2::GlobalReplace(&name, punctuation, "_");
+  name.erase(0, name.find_first_not_of('_'));
+  return name.empty() || name[0] <= '9' ? "figure_" + name : name;
 }
 
 // The type follows from the unit, not from this GPU's value, so that code compiles alike with any card's header. A

@@ -11,7 +11,7 @@
 #include "formats/print/summary/overview.hpp"
 #include "formats/print/text/latex.hpp"
 #include "wording/figures.hpp"
-#include "wording/phrases.hpp"
+#include "wording/text.hpp"
 
 namespace cacheprobe {
 namespace {
@@ -96,10 +96,8 @@ std::string latex_notes(const Table& table, const Overview& summary) {
 
 // A long name may break after any dot or underscore.
 std::string latex_figure_name(const std::string& name) {
-  std::string result;
-  for (const char letter : latex_text(name))
-    result.append(1, letter).append(letter == '.' || letter == '_' ? R"(\allowbreak{})" : "");
-  return R"(\raggedright\texttt{)" + result + "}";
+  const std::string dotted = replaced(latex_text(name), ".", R"(.\allowbreak{})");
+  return R"(\raggedright\texttt{)" + replaced(dotted, "_", R"(_\allowbreak{})") + "}";
 }
 
 std::string latex_figure_table(const std::string& rows) {

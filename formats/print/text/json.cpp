@@ -5,6 +5,7 @@
 #include <nlohmann/json.hpp>
 
 #include "formats/print/text/numbers.hpp"
+#include "wording/text.hpp"
 
 namespace cacheprobe {
 
@@ -36,12 +37,7 @@ Json Json::enclose(char open, const std::vector<Json>& items, char close) {
     if (!first) whole.text_ += ',';
     if (whole.holds_object_) whole.text_ += "\n ";
     if (!whole.holds_object_ && !first && open == '{') whole.text_ += ' ';
-    std::string_view rest = item.text_;
-    while (const std::size_t line = rest.find('\n') + 1) {
-      whole.text_.append(rest, 0, line) += ' ';
-      rest.remove_prefix(line);
-    }
-    whole.text_ += rest;
+    whole.text_ += replaced(item.text_, "\n", "\n ");
   }
   if (whole.holds_object_) whole.text_ += '\n';
   whole.text_ += close;

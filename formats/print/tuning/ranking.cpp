@@ -137,11 +137,8 @@ std::string for_people_text(const Ranking& ranking, const Words& words, Format f
     for (const Snippet& snippet : snippets) {
       if (!snippet.lead.empty()) text += lines(snippet.lead);
       if (markdown) text += "```" + snippet.language + "\n";
-      for (std::string_view rest = snippet.code; !rest.empty();) {
-        const std::string_view line = rest.substr(0, rest.find('\n'));
+      for (const std::string& line : parts_of(snippet.code, '\n'))
         text += (markdown ? "" : indent) + printable(line) + "\n";
-        rest.remove_prefix(std::min(rest.size(), line.size() + 1));
-      }
       text += markdown ? "```\n\n" : "\n";
     }
     return text;

@@ -18,10 +18,8 @@ std::string plain_text(std::string bytes) try {
   if (text.find('\0') != text.npos) fail(0, "this is not plain text; save it as UTF-8");
   if (text.find('\x1b') != text.npos) RE2::GlobalReplace(&text, R"(\x1b\[[\d;]*m)", "");  // a terminal's colours
   if (text.find('\r') == text.npos) return text;
-  for (std::size_t i = 0; i < text.size(); ++i) {
-    if (text[i] == '\r' && text[i + 1] != '\n') text[i] = '\n';
-  }
-  std::erase(text, '\r');
+  text = replaced(text, "\r\n", "\n");
+  std::ranges::replace(text, '\r', '\n');
   return text;
 } catch (const InputError& broken) {
   throw Fault{0, broken.what()};

@@ -9,7 +9,7 @@
 #include "cacheprobe/analysis.hpp"
 #include "cacheprobe/errors.hpp"
 #include "wording/escape.hpp"
-#include "wording/figures.hpp"
+#include "wording/names.hpp"
 
 namespace cacheprobe {
 namespace {

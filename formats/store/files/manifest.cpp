@@ -4,9 +4,10 @@
 #include <re2/re2.h>
 
 #include <algorithm>
-#include <sstream>
 
+#include "analysis/transformed.hpp"
 #include "formats/store/files/checksum.hpp"
+#include "wording/text.hpp"
 
 namespace cacheprobe {
 namespace {
@@ -23,28 +24,22 @@ bool can_be_listed(const fs::path& name) {
 
 Manifest::Manifest(std::string_view text) {
   static const RE2 entry{R"(([0-9a-f]{16})  (.+?)\r?)", RE2::Latin1};
-  std::istringstream lines{std::string{text}};
   std::uint64_t sum = 0;
-  for (std::string line, name; std::getline(lines, line);) {
+  for (std::string name; const std::string& line : parts_of(text, '\n')) {
     if (RE2::FullMatch(line, entry, RE2::Hex(&sum), &name) && can_be_listed(name)) checksums_[name].insert(sum);
   }
 }
 
-bool Manifest::matches(const fs::path& name, std::string content) const {
+bool Manifest::matches(const fs::path& name, std::string_view content) const {
   const auto listed = checksums_.find(name);
   if (listed == checksums_.end()) return false;
-  if (listed->second.contains(checksum<std::uint64_t>(content))) return true;
+  const auto has = [&](std::string_view text) { return listed->second.contains(checksum<std::uint64_t>(text)); };
   // git may have changed the line endings, which is nobody's work.
-  static const RE2 windows_ending{"\r\n", RE2::Latin1};
-  return RE2::GlobalReplace(&content, windows_ending, "\n") > 0 &&
-         listed->second.contains(checksum<std::uint64_t>(content));
+  return has(content) || has(replaced(content, "\r\n", "\n"));
 }
 
 std::vector<fs::path> Manifest::names() const {
-  std::vector<fs::path> names;
-  names.reserve(checksums_.size());
-  for (const auto& entry : checksums_) names.push_back(entry.first);
-  return names;
+  return transformed(checksums_, [](const auto& entry) { return entry.first; });
 }
 
 std::string Manifest::text() const {

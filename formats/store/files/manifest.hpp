@@ -19,7 +19,7 @@ class Manifest {
   // Skips a line that it cannot read, or whose path leads out of the folder. That can only make a file the user's.
   explicit Manifest(std::string_view text);
 
-  [[nodiscard]] bool matches(const std::filesystem::path& name, std::string content) const;
+  [[nodiscard]] bool matches(const std::filesystem::path& name, std::string_view content) const;
   [[nodiscard]] std::vector<std::filesystem::path> names() const;
   [[nodiscard]] std::string text() const;
 

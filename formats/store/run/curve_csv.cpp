@@ -5,15 +5,14 @@
 #include "formats/print/text/grid.hpp"
 #include "formats/print/text/numbers.hpp"
 #include "formats/store/files/folder_names.hpp"
-#include "wording/figures.hpp"
+#include "wording/names.hpp"
+#include "wording/text.hpp"
 
 namespace cacheprobe {
 namespace {
 
 std::string heading(const Axis& axis) {
-  std::string text = slug(axis.name + " " + std::string(name_of(axis.unit)));
-  std::ranges::replace(text, '-', '_');
-  return text;
+  return replaced(slug(axis.name + " " + std::string(name_of(axis.unit))), "-", "_");
 }
 
 }  // namespace

@@ -4,18 +4,12 @@
 #include "plots/pages/report/parts.hpp"
 #include "wording/escape.hpp"
 #include "wording/figures.hpp"
+#include "wording/text.hpp"
 
 namespace cacheprobe::plots {
 namespace {
 
 constexpr int plot_heading_level = 4;  // under a topic's h2 and an experiment's h3
-
-// A long name may break after any dot.
-std::string breakable_name(std::string_view name) {
-  std::string html;
-  for (const char letter : html_text(name)) html += letter == '.' ? ".<wbr>" : std::string(1, letter);
-  return html;
-}
 
 std::string figure_rows(const FigureGroup& group, const Table& table) {
   std::string rows;
@@ -25,10 +19,10 @@ std::string figure_rows(const FigureGroup& group, const Table& table) {
     const Figure& figure = *table.find(name);
     const bool exact =
         figure.status == Status::measured && !has_warning(figure) && figure.interval.low == figure.interval.high;
+    const std::string breakable_name = replaced(html_text(name), ".", ".<wbr>");
     rows += fmt::format(
         "<tr id=\"figure-{}\"><th scope=\"row\"><code>{}</code></th><td><b>{}</b> <small>{}</small></td></tr>\n",
-        url_path(name), breakable_name(name), html_text(figure_text(figure)),
-        exact ? "" : html_text(figure_note(figure)));
+        url_path(name), breakable_name, html_text(figure_text(figure)), exact ? "" : html_text(figure_note(figure)));
   }
   return fmt::format("<tbody>{}</tbody>", rows);
 }
