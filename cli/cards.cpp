@@ -35,9 +35,7 @@ std::filesystem::path catalogue_to_judge_by(const std::string& against) {
 }
 
 std::vector<check::Card> read_cards(const std::vector<std::string>& runs, const RunVisitor& visit) {
-  std::vector<std::filesystem::path> files;
-  files.reserve(runs.size());
-  for (const std::string& name : runs) files.push_back(locate_run(name));
+  const std::vector<std::filesystem::path> files = transformed(runs, locate_run);
   const auto read = [](const std::filesystem::path& file) {
     Run run = load_run(file);
     check::Card card = check::card_of(file.string(), run);

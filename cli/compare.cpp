@@ -17,7 +17,6 @@
 #include "formats/print/check/card_reports.hpp"
 #include "formats/print/table/comparison.hpp"
 #include "formats/print/text/grid.hpp"
-#include "formats/store/catalogue/catalogue.hpp"
 #include "formats/store/catalogue/model_folders.hpp"
 #include "formats/store/files/files.hpp"
 #include "plots/gnuplot/plots.hpp"

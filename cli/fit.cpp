@@ -4,6 +4,7 @@
 #include <memory>
 
 #include "analysis/fit/levels.hpp"
+#include "analysis/transformed.hpp"
 #include "cacheprobe/formats.hpp"
 #include "cli/command.hpp"
 #include "cli/options.hpp"
@@ -94,9 +95,7 @@ int fit(const FitOptions& options) {
   if (!options.out.empty()) require_writable(options.out);
   for (const std::string& note : imported.notes) tell(options.name() + ": " + note);
 
-  std::vector<std::vector<Level>> levels;
-  levels.reserve(imported.curve.series.size());
-  for (const Series& series : imported.curve.series) levels.push_back(find_levels(series.points));
+  const auto levels = transformed(imported.curve.series, [](const Series& one) { return find_levels(one.points); });
   const std::array grids{level_grid(imported, levels), warn(imported, levels, options.name())};
   print(format == Format::json ? render(grids, format) : render(grids.front(), format));
   if (!options.out.empty()) plot(imported.curve, levels, options);

@@ -19,7 +19,6 @@
 #include "formats/print/table/table.hpp"
 #include "formats/print/text/numbers.hpp"
 #include "wording/figures.hpp"
-#include "wording/phrases.hpp"
 #include "wording/suggestion.hpp"
 
 namespace cacheprobe::cli {

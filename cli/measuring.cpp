@@ -8,7 +8,7 @@
 
 #include "cacheprobe/formats.hpp"
 #include "cli/output.hpp"
-#include "wording/figures.hpp"
+#include "wording/names.hpp"
 
 namespace cacheprobe::cli {
 namespace {

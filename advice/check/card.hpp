@@ -3,7 +3,6 @@
 // The little that the judge needs of a run, so that thousands fit in memory.
 
 #include <map>
-#include <span>
 #include <string>
 #include <vector>
 

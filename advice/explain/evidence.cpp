@@ -38,10 +38,6 @@ std::optional<Figure> Evidence::find(const FigureKey& key) {
   return table_->value(key.name()) ? std::optional{or_bound(key)} : std::nullopt;
 }
 
-std::optional<Figure> Evidence::find_or_bound(const FigureKey& key) {
-  return table_->valued(key.name()) != nullptr ? std::optional{or_bound(key)} : std::nullopt;
-}
-
 std::weak_ordering compare(const Figure& a, const Figure& b) {
   if (bounds_of(a).overlaps(bounds_of(b))) return std::weak_ordering::equivalent;
   if (a.value > least_difference * b.value) return std::weak_ordering::greater;
@@ -95,7 +91,7 @@ std::string speed_against(const Figure& rate, const Figure& other, std::string_v
 }
 
 std::string cell(Evidence& evidence, const FigureKey& key) {
-  const auto figure = evidence.find_or_bound(key);
+  const auto figure = analysis::if_known([&] { return evidence.or_bound(key); });
   if (!figure) return no_value;
   return figure->unit == Unit::bytes ? with_range(*figure) : with_unit(*figure);
 }

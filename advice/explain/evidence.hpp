@@ -32,9 +32,8 @@ class Evidence {
   Figure operator[](const FigureKey& key);
   Figure or_bound(const FigureKey& key);
 
-  // For what an answer can do without. Each gives nothing where its counterpart above would throw.
+  // For what an answer can do without. It gives nothing where the first above would throw.
   std::optional<Figure> find(const FigureKey& key);
-  std::optional<Figure> find_or_bound(const FigureKey& key);
 
  private:
   const Table* table_;

@@ -144,14 +144,14 @@ void add_trace(Layers& layers, const Frame& frame, const Trace& trace) {
 }  // namespace
 
 std::string Canvas::at(Spot pixel) const {
-  return fmt::format("screen {:.4f},{:.4f}", pixel.x / width_, 1 - pixel.y / height_);
+  return fmt::format("screen {:.4f},{:.4f}", pixel.x / width, 1 - pixel.y / height);
 }
 
 std::string Canvas::margins(Spot top_left, Spot bottom_right) const {
   return fmt::format(
       "set lmargin at screen {:.4f}; set rmargin at screen {:.4f}\n"
       "set tmargin at screen {:.4f}; set bmargin at screen {:.4f}\n",
-      top_left.x / width_, bottom_right.x / width_, 1 - top_left.y / height_, 1 - bottom_right.y / height_);
+      top_left.x / width, bottom_right.x / width, 1 - top_left.y / height, 1 - bottom_right.y / height);
 }
 
 std::string Canvas::text(Spot pixel, std::string_view words, std::string_view options) const {

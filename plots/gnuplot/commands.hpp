@@ -20,18 +20,14 @@ struct Script {
 };
 
 // Commands for gnuplot's canvas, which take pixels from its top left.
-class Canvas {
- public:
-  Canvas(double width, double height) : width_(width), height_(height) {}
+struct Canvas {
+  double width = 0;
+  double height = 0;
 
   // "screen 0.25,0.5".
   [[nodiscard]] std::string at(Spot pixel) const;
   [[nodiscard]] std::string margins(Spot top_left, Spot bottom_right) const;
   [[nodiscard]] std::string text(Spot pixel, std::string_view words, std::string_view options) const;
-
- private:
-  double width_;
-  double height_;
 };
 
 std::string line_options(const Style& style);

@@ -10,6 +10,7 @@
 #include "analysis/transformed.hpp"
 #include "experiments/declarations.hpp"
 #include "experiments/placement/set_asides.hpp"
+#include "formats/store/files/files.hpp"
 #include "plots/charts/charts.hpp"
 #include "plots/charts/layout.hpp"
 #include "plots/charts/plot_names.hpp"
@@ -46,10 +47,6 @@ struct Look {
   plots::Style style{};
 };
 
-struct Closer {
-  void operator()(std::FILE* file) const { static_cast<void>(std::fclose(file)); }
-};
-
 void require(bool done) {
   if (!done) throw std::system_error(errno, std::generic_category(), "cannot keep the curves in a temporary file");
 }
@@ -81,7 +78,7 @@ std::vector<Look> looks_of(const std::vector<std::string>& labels, std::span<con
 }  // namespace
 
 struct Overlay::Spool {
-  std::unique_ptr<std::FILE, Closer> file{std::tmpfile()};
+  OpenFile file{std::tmpfile(), std::fclose};
   std::vector<std::string> labels{};
   std::map<std::string, Stack> stacks{};
 

@@ -106,7 +106,7 @@ Script script_for(const Plot& plot) {
   const double legend_top = charts_top + cell.y * std::ceil(static_cast<double>(plot.charts.size()) / columns);
   const LegendGrid grid = legend_grid(plot);
   const double height = std::ceil(legend_top + grid.height() + edge / 2);
-  const Canvas canvas(plot.width, height);
+  const Canvas canvas{plot.width, height};
 
   Script script{.opening = fmt::format("# \"gnuplot {0}.gp\" draws {0}.svg and {0}.png into the current folder.\n"
                                        "reset\nset encoding utf8\nunset key\n"

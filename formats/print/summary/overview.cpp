@@ -101,51 +101,37 @@ std::string conditions_line(const Table& table) {
                      software.through_ptx ? " through PTX" : "", software.toolkit);
 }
 
-struct Phrase {
-  FigureKey figure;
-  std::string wording;  // with {} for the figure
-};
-
-// The phrases whose figures have values, as one sentence; empty if none has.
-std::string sentence(const Table& table, Cautions& cautions, std::string_view subject,
-                     const std::vector<Phrase>& phrases) {
-  std::vector<std::string> parts;
-  for (const Phrase& phrase : phrases) {
-    if (const Figure* figure = table.valued(phrase.figure.name())) {
-      parts.push_back(fmt::format(fmt::runtime(phrase.wording), figure_text(*figure)));
-      cautions.add(figure);
-    }
+// For figures that fit none of the summary's columns. Adds their cautions.
+std::string other_figures(const Table& table, Cautions& cautions) {
+  std::vector<std::string> phrases;
+  for (const auto& [key, wording] : {std::pair<FigureKey, const char*>{gpcs::count, "{} GPCs"},
+                                     {l2_slices::count, "{} L2 slices"},
+                                     {fills::dram_fetch, "{} per DRAM fetch"},
+                                     {tlb::reach, "a TLB reach of {}"}}) {
+    const Figure* figure = table.valued(key.name());
+    if (figure != nullptr) phrases.push_back(fmt::format(fmt::runtime(wording), figure_text(*figure)));
+    cautions.add(figure);
   }
-  return parts.empty() ? "" : fmt::format("{}{}.", subject, fmt::join(parts, ", "));
+  return fmt::to_string(fmt::join(phrases, ", "));
 }
 
-std::string stream_note(const Table& table) {
-  if (table.valued(gather::capacity_beside_stream.name()) == nullptr) return "";
-  return "A 1:1 stream moves one byte, in or out, for each byte read from the table. Beside it, a larger table slows "
-         "the kernel by over 5%.";
-}
-
-std::string persisting_note(const Table& table) {
-  const Figure* retained = table.find(persisting::max_retained.name());
-  if (retained == nullptr || retained->status != Status::unsupported) return "";
-  return fmt::format("Persisting L2 is unsupported: {}.", retained->reason);
-}
-
-std::string nominal_l1_note(const Table& table) {
-  if (table.valued(nominal::l1_size.name()) == nullptr) return "";
-  return fmt::format("L1's nominal size is NVIDIA's documented one{}.",
-                     table.device.carveouts.empty() ? "" : ", and includes shared memory");
-}
-
-// The sentences under the summary, for figures that fit none of its columns. Adds those figures' cautions.
 std::vector<std::string> overview_notes(const Table& table, Cautions& cautions) {
-  std::vector<std::string> notes{stream_note(table), persisting_note(table), nominal_l1_note(table),
-                                 sentence(table, cautions, "Also: ",
-                                          {{gpcs::count, "{} GPCs"},
-                                           {l2_slices::count, "{} L2 slices"},
-                                           {fills::dram_fetch, "{} per DRAM fetch"},
-                                           {tlb::reach, "a TLB reach of {}"}})};
-  std::erase(notes, "");
+  std::vector<std::string> notes;
+  if (table.valued(gather::capacity_beside_stream.name()) != nullptr) {
+    notes.emplace_back(
+        "A 1:1 stream moves one byte, in or out, for each byte read from the table. Beside it, a larger table slows "
+        "the kernel by over 5%.");
+  }
+  const Figure* retained = table.find(persisting::max_retained.name());
+  if (retained != nullptr && retained->status == Status::unsupported) {
+    notes.push_back(fmt::format("Persisting L2 is unsupported: {}.", retained->reason));
+  }
+  if (table.valued(nominal::l1_size.name()) != nullptr) {
+    notes.push_back(fmt::format("L1's nominal size is NVIDIA's documented one{}.",
+                                table.device.carveouts.empty() ? "" : ", and includes shared memory"));
+  }
+  if (const std::string others = other_figures(table, cautions); !others.empty())
+    notes.push_back("Also: " + others + ".");
   return notes;
 }
 

@@ -3,7 +3,7 @@
 #include "analysis/transformed.hpp"
 #include "experiments/nominal.hpp"
 #include "experiments/registry.hpp"
-#include "wording/figures.hpp"
+#include "wording/names.hpp"
 #include "wording/phrases.hpp"
 
 namespace cacheprobe {

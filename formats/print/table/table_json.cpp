@@ -1,7 +1,7 @@
 #include "cacheprobe/formats.hpp"
 #include "formats/print/table/table.hpp"
 #include "formats/print/text/numbers.hpp"
-#include "wording/figures.hpp"
+#include "wording/names.hpp"
 
 namespace cacheprobe {
 namespace {

@@ -5,6 +5,7 @@
 #include <array>
 
 #include "analysis/compare/models.hpp"
+#include "analysis/transformed.hpp"
 #include "cacheprobe/formats.hpp"
 #include "experiments/sizes/constant.hpp"
 #include "experiments/sizes/l1.hpp"
@@ -104,9 +105,7 @@ Files catalogue_files(const TablesByGpu& tables) {
 }
 
 std::map<std::string, std::string> catalogue_labels(const TablesByGpu& tables) {
-  std::vector<Device> devices;
-  for (const auto& entry : tables) devices.push_back(entry.second.device);
-  const std::vector<std::string> labels = model_labels(devices);
+  const auto labels = model_labels(transformed(tables, [](const auto& entry) { return entry.second.device; }));
   std::map<std::string, std::string> by_gpu;
   for (const auto& entry : tables) by_gpu.emplace(entry.first, labels[by_gpu.size()]);
   return by_gpu;

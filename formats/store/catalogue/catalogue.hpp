@@ -1,11 +1,8 @@
 #pragma once
 
-#include <filesystem>
 #include <map>
 #include <string>
-#include <vector>
 
-#include "cacheprobe/run.hpp"
 #include "cacheprobe/table.hpp"
 #include "formats/store/files/folder_update.hpp"
 

@@ -6,9 +6,7 @@
 
 #include <array>
 #include <cerrno>
-#include <cstdio>
 #include <iterator>
-#include <memory>
 #include <random>
 #include <system_error>
 
@@ -20,7 +18,6 @@ namespace cacheprobe {
 namespace {
 
 namespace fs = std::filesystem;
-using OpenFile = std::unique_ptr<std::FILE, int (*)(std::FILE*)>;
 
 void require(bool succeeded) {
   if (!succeeded) throw std::system_error(errno, std::generic_category());

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <cstdio>
 #include <filesystem>
+#include <memory>
 #include <stdexcept>
 #include <string>
 #include <string_view>
@@ -9,6 +11,8 @@
 #include "cacheprobe/units.hpp"
 
 namespace cacheprobe {
+
+using OpenFile = std::unique_ptr<std::FILE, int (*)(std::FILE*)>;
 
 // Well above any file that cacheprobe writes.
 inline constexpr Bytes largest_output = 1_GiB;

@@ -7,7 +7,7 @@
 #include "formats/print/text/numbers.hpp"
 #include "formats/store/files/files.hpp"
 #include "formats/store/run/run_fields.hpp"
-#include "wording/figures.hpp"
+#include "wording/names.hpp"
 
 namespace cacheprobe {
 namespace {

@@ -15,7 +15,6 @@
 #include "experiments/structure/sharing.hpp"
 #include "experiments/throughput/bandwidth.hpp"
 #include "formats/print/summary/cache_levels.hpp"
-#include "plots/pages/html.hpp"
 #include "plots/pages/report/parts.hpp"
 #include "wording/figures.hpp"
 

@@ -1,5 +1,3 @@
-#include <algorithm>
-
 #include "experiments/declarations.hpp"
 #include "experiments/placement/set_asides.hpp"
 #include "formats/print/table/latency_units.hpp"
@@ -12,13 +10,6 @@
 
 namespace cacheprobe {
 namespace {
-
-template <class Item>
-Json listed(const std::vector<Item>& items, const auto& describe) {
-  std::vector<Json> all(items.size());
-  std::ranges::transform(items, all.begin(), describe);
-  return Json::list(all);
-}
 
 // Only a measured amount has a value here: the ratio of two bounds, flags or masks means nothing.
 Json compared_value(const Figure& figure, Unit unit, std::string_view suffix = "") {
@@ -50,8 +41,8 @@ Json compared_axis(const Axis& axis) {
 Json compared_series(const Series& series, const Device& device) {
   return Json::object({{"name", experiments::label_on_any_gpu(series, device)},
                        {"label", series.label},
-                       {"x", listed(series.points, &Point::x)},
-                       {"y", listed(series.points, [](const Point& point) { return median(point); })}});
+                       {"x", Json::list(series.points, [](const Point& point) { return point.x; })},
+                       {"y", Json::list(series.points, [](const Point& point) { return median(point); })}});
 }
 
 Json compared_curve(const plots::Plot& plot, const Run& run) {
@@ -67,7 +58,7 @@ Json compared_curve(const plots::Plot& plot, const Run& run) {
        {"clock_mhz", own_clock ? record->sm_clock_mhz : run.conditions.sm_clock_mhz},
        {"x", compared_axis(curve.x)},
        {"y", compared_axis(curve.y)},
-       {"series", listed(curve.series, [&](const Series& one) { return compared_series(one, run.device); })}});
+       {"series", Json::list(curve.series, [&](const Series& one) { return compared_series(one, run.device); })}});
 }
 
 Json compared_section(const plots::Section& section, const Run& run, const Table& table) {
@@ -91,8 +82,9 @@ Json compared_section(const plots::Section& section, const Run& run, const Table
 
 std::string comparison_script(const Run& run, const Table& table) {
   const std::vector<plots::Plot> all = plots::run_plots(run, table);
-  const Json chapters = listed(plots::outline_of(all, table), [&](const plots::Chapter& chapter) {
-    const Json sections = listed(chapter.sections, [&](const auto& one) { return compared_section(one, run, table); });
+  const Json chapters = Json::list(plots::outline_of(all, table), [&](const plots::Chapter& chapter) {
+    const Json sections =
+        Json::list(chapter.sections, [&](const auto& one) { return compared_section(one, run, table); });
     return Json::object({{"name", chapter.name}, {"title", chapter.title}, {"sections", sections}});
   });
   return "// One GPU's figures and curves, for the comparison in ../index.html.\ndocument.currentScript.chapters = " +

@@ -1,7 +1,6 @@
 #include <fmt/format.h>
 
 #include <array>
-#include <utility>
 
 #include "experiments/placement/persisting.hpp"
 #include "experiments/sizes/constant.hpp"
