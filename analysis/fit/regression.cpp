@@ -1,4 +1,3 @@
-#include <Eigen/Cholesky>
 #include <Eigen/Core>
 #include <algorithm>
 #include <cmath>
@@ -41,12 +40,16 @@ double weighted_median(const Eigen::ArrayXd& values, const Eigen::ArrayXd& share
   return median(drawn);
 }
 
-// Weighted least squares, as intercept and slope.
-Eigen::Vector2d solve(const Eigen::ArrayXd& x, const Eigen::ArrayXd& y, const Eigen::ArrayXd& weights) {
-  const double cross = (weights * x).sum();
-  Eigen::Matrix2d normal;
-  normal << weights.sum(), cross, cross, (weights * x.square()).sum() + slope_damping;
-  return normal.llt().solve(Eigen::Vector2d{(weights * y).sum(), (weights * x * y).sum()});
+// Weighted least squares, by Cramer's rule: Eigen's solvers take seconds to compile.
+Line least_squares(const Eigen::ArrayXd& x, const Eigen::ArrayXd& y, const Eigen::ArrayXd& weights) {
+  const double total = weights.sum();
+  const double sum_x = (weights * x).sum();
+  const double sum_y = (weights * y).sum();
+  const double sum_xx = (weights * x.square()).sum() + slope_damping;
+  const double sum_xy = (weights * x * y).sum();
+  const double determinant = (total * sum_xx) - (sum_x * sum_x);
+  return {.latency = ((sum_xx * sum_y) - (sum_x * sum_xy)) / determinant,
+          .slope = ((total * sum_xy) - (sum_x * sum_y)) / determinant};
 }
 
 // Any two samples lie on a line, which would hide their noise.
@@ -76,9 +79,9 @@ Line fit_line(Stretch stretch) {
     line.scatter = deviations_per_mad * weighted_median(residuals.abs(), shares);
     if (line.scatter == 0) break;
     const Eigen::ArrayXd trust = (1 - (residuals / (bisquare_cutoff * line.scatter)).square()).max(0).square();
-    const Eigen::Vector2d correction = solve(x, residuals, shares * trust);
-    line.latency += correction[0];
-    line.slope += correction[1];
+    const Line correction = least_squares(x, residuals, shares * trust);
+    line.latency += correction.latency;
+    line.slope += correction.slope;
   }
   // Where most of a few samples are outliers, their neighbours know better.
   line.latency = std::clamp(line.latency, stretch.front().rising, stretch.back().rising);
