@@ -57,6 +57,7 @@
 #define CACHEPROBE_FILE_UNDER(name, topic) topic.experiments.push_back(&name::experiment);
 // NOLINTEND(bugprone-macro-parentheses)
 
+#include "analysis/transformed.hpp"
 #include "cacheprobe/errors.hpp"
 #include "wording/phrases.hpp"
 #include "wording/suggestion.hpp"
@@ -105,9 +106,7 @@ std::vector<Topic> topics() {
 }
 
 std::vector<const Experiment*> select_experiments(const ProbeOptions& options) {
-  std::vector<const Experiment*> named;
-  named.reserve(options.only.size());
-  for (const std::string& name : options.only) named.push_back(experiment_named(name));
+  const std::vector<const Experiment*> named = transformed(options.only, experiment_named);
   std::vector<const Experiment*> wanted;
   for (const Experiment* experiment : registry()) {
     if (named.empty() || std::ranges::count(named, experiment) > 0) wanted.push_back(experiment);
@@ -121,11 +120,9 @@ std::vector<const Experiment*> select_experiments(const ProbeOptions& options) {
 }  // namespace experiments
 
 std::vector<ExperimentSummary> list_experiments() {
-  std::vector<ExperimentSummary> summaries;
-  for (const experiments::Experiment* experiment : experiments::registry()) {
-    summaries.push_back({std::string{experiment->name}, std::string{experiment->summary}});
-  }
-  return summaries;
+  return transformed(experiments::registry(), [](const experiments::Experiment* experiment) {
+    return ExperimentSummary{std::string{experiment->name}, std::string{experiment->summary}};
+  });
 }
 
 void check_options(const ProbeOptions& options) { experiments::select_experiments(options); }

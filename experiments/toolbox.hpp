@@ -5,6 +5,7 @@
 #include "analysis/readings/edges.hpp"
 #include "analysis/readings/readings.hpp"
 #include "analysis/readings/repeat_margin.hpp"
+#include "analysis/transformed.hpp"
 #include "experiments/infer_context.hpp"
 #include "experiments/measure_context.hpp"
 #include "experiments/sizes/cache_readings.hpp"

@@ -3,6 +3,7 @@
 #include <array>
 #include <cmath>
 
+#include "experiments/paths/latency_by_sm.hpp"
 #include "experiments/paths/route_kernel.hpp"
 #include "experiments/sizes/l2.hpp"
 #include "experiments/toolbox.hpp"

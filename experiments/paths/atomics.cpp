@@ -1,6 +1,7 @@
 #include "experiments/paths/atomics.hpp"
 
 #include "experiments/paths/atomics_kernel.hpp"
+#include "experiments/paths/latency_by_sm.hpp"
 #include "experiments/paths/route_kernel.hpp"
 #include "experiments/sizes/l2.hpp"
 #include "experiments/toolbox.hpp"
@@ -49,7 +50,7 @@ Figure latency_in_l2(const InferContext& context, const Curve& curve) {
 }
 
 void infer(InferContext& context) {
-  context.infer(global_latency, by_sm, [&](const Curve& curve) { return latency_in_l2(context, curve); });
+  context.infer(global_latency, by_sm, latency_in_l2);
   const auto from_sweep = [&](const FigureKey& key, const Kind& kind, std::uint32_t counters) {
     context.infer(key, by_counters, typical_at(std::string{kind.name}, counters));
   };

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "cacheprobe/gpu.hpp"
+#include "cacheprobe/experiment_kernel.hpp"
 
 namespace cacheprobe::experiments::atomics {
 

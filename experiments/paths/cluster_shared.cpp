@@ -1,6 +1,7 @@
 #include "experiments/paths/cluster_shared.hpp"
 
 #include "experiments/paths/cluster_shared_kernel.hpp"
+#include "experiments/paths/latency_by_sm.hpp"
 #include "experiments/toolbox.hpp"
 
 namespace cacheprobe::experiments::cluster_shared {

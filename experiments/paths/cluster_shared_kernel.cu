@@ -117,12 +117,9 @@ class CudaClusterKernel final : public ClusterKernel {
 
   SmWalks chase(std::uint32_t cluster_size) override {
     const std::uint32_t blocks = sms_reached(cluster_size);
-    records_.clear();
-    records_.add({}, blocks);
-    records_.upload();
+    records_.assign(blocks);
     launch(chase_cluster, blocks, cluster_size, records_.on_gpu());
-    records_.download();
-    return checked_walks(records_.on_host(), timed_links,
+    return checked_walks(records_.download(), timed_links,
                          [](std::size_t) { return (warmup_links + timed_links) % ring_nodes; });
   }
 
@@ -168,7 +165,7 @@ class CudaClusterKernel final : public ClusterKernel {
 
   Card* card_;
   LaunchTimer timer_;
-  MirroredBuffer<SmRecord> records_;
+  DeviceBuffer<SmRecord> records_;
 };
 
 const KernelRegistration<ClusterKernel, CudaClusterKernel> registration;

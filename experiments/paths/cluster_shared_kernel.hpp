@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "cacheprobe/gpu.hpp"
+#include "cacheprobe/experiment_kernel.hpp"
 #include "experiments/paths/sm_walks.hpp"
 
 namespace cacheprobe::experiments::cluster_shared {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "experiments/paths/latency_by_sm.hpp"
 #include "experiments/paths/route_kernel.hpp"
 #include "experiments/sizes/l2.hpp"
 #include "experiments/throughput/read_rate.hpp"
@@ -62,7 +63,7 @@ Figure saturated_bandwidth(const Curve& curve) {
 }
 
 void infer(InferContext& context) {
-  context.infer(latency, by_sm, [&](const Curve& curve) { return uncached_latency(context, curve); });
+  context.infer(latency, by_sm, uncached_latency);
   context.infer(read_bandwidth, by_bytes_in_flight, [&](const Curve& curve) {
     context.require(latency);  // which shows that no cache keeps this memory
     return saturated_bandwidth(curve);

@@ -3,9 +3,9 @@
 #include "experiments/paths/sm_walks.cuh"
 #include "probes/cuda/chase/load_global.cuh"
 #include "probes/cuda/chase/walk.cuh"
+#include "probes/cuda/launch/device_buffer.hpp"
 #include "probes/cuda/launch/job.cuh"
 #include "probes/cuda/launch/kernel_registration.hpp"
-#include "probes/cuda/launch/mirrored_buffer.hpp"
 
 namespace cacheprobe::experiments::routes {
 namespace {
@@ -163,23 +163,21 @@ class CudaRouteKernel final : public RouteKernel {
     const std::uint32_t links = ring.nodes() + 1;  // a walk that ends where it began would prove nothing
     // The SMs are spread round the ring, so that they do not queue for one line.
     const auto start_of = [&](std::uint64_t block) { return block * ring.nodes() / blocks; };
-    records_.clear();
-    for (std::uint32_t block = 0; block < blocks; ++block) records_.add({{node_at(start_of(block)), 0, 0}, 0});
-    records_.upload();
+    std::vector<SmRecord> records(blocks);
+    for (std::uint32_t block = 0; block < blocks; ++block) records[block].lane.node = node_at(start_of(block));
+    records_.upload(records);
     card_->launch(
         card_->config_for_each_sm(reinterpret_cast<const void*>(route == Route::tma ? chase_by_tma : chase_route)),
         RouteArguments{records_.on_gpu(), ring.nodes(), links, 0,
                        only_sm ? static_cast<std::uint32_t>(*only_sm) : every_sm, route});
-    records_.download();
-    if (only_sm) {
-      const std::span<const SmRecord> all = records_.on_host();
-      std::size_t block = 0;
-      while (block < all.size() && all[block].sm != static_cast<std::uint32_t>(*only_sm)) ++block;
-      if (block == all.size()) return std::nullopt;
-      return checked_walks(all.subspan(block, 1), links, [&](std::size_t) { return node_at(start_of(block) + links); });
+    records = records_.download();
+    const auto last_node = [&](std::size_t block) { return node_at(start_of(block) + links); };
+    if (!only_sm) return checked_walks(records, links, last_node);
+    for (std::size_t block = 0; block < blocks; ++block) {
+      if (records[block].sm == static_cast<std::uint32_t>(*only_sm))
+        return checked_walks({&records[block], 1}, links, [&](std::size_t) { return last_node(block); });
     }
-    return checked_walks(records_.on_host(), links,
-                         [&](std::size_t block) { return node_at(start_of(block) + links); });
+    return std::nullopt;
   }
 
  private:
@@ -192,7 +190,7 @@ class CudaRouteKernel final : public RouteKernel {
 
   Card* card_;
   PinnedMemory pinned_;
-  MirroredBuffer<SmRecord> records_;
+  DeviceBuffer<SmRecord> records_;
 };
 
 const KernelRegistration<RouteKernel, CudaRouteKernel> registration;

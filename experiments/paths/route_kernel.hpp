@@ -1,6 +1,8 @@
 #pragma once
 
-#include "cacheprobe/gpu.hpp"
+#include <optional>
+
+#include "cacheprobe/experiment_kernel.hpp"
 #include "experiments/paths/sm_walks.hpp"
 
 namespace cacheprobe::experiments {

@@ -73,9 +73,7 @@ Series sweep_capacity(MeasureContext& context, const SetAside& set_aside, State 
 Series sweep_bandwidth(MeasureContext& context, const std::vector<SetAside>& set_asides, State state) {
   constexpr std::uint32_t passes = 32;
   const Bytes other_data = round_down(scaled(known(context, l2::cache).capacity, 0.9), 16_B);
-  std::vector<double> requests;
-  requests.reserve(set_asides.size());
-  for (const SetAside& set_aside : set_asides) requests.push_back(set_aside.request.as_double());
+  const auto requests = transformed(set_asides, [](const SetAside& each) { return each.request.as_double(); });
   // So close to the capacity, how many sets overflow depends on the physical pages.
   const TrialAt at = at_varied_offsets(context, [&](double request, Bytes offset) {
     const SetAside& set_aside = *std::ranges::find(set_asides, to_bytes(request), &SetAside::request);

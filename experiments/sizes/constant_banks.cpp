@@ -242,7 +242,7 @@ Figure line_across_banks(const InferContext& context, const Curve& curve) {
 void infer(InferContext& context) {
   context.infer(shared_by_sms, neighbours,
                 [](const Curve& curve) { return exactly(static_cast<double>(sharing_sms(curve).size())); });
-  context.infer(per_gpc, neighbours, [&](const Curve& curve) { return caches_per_gpc(context, curve); });
+  context.infer(per_gpc, neighbours, caches_per_gpc);
 
   // Without this curve, what the experiment `constant` found with one bank stands.
   const Curve* const swept = context.find(by_total_size);
@@ -254,7 +254,7 @@ void infer(InferContext& context) {
   });
 
   if (context.find(by_stride) == nullptr) return;
-  context.infer(constant::l15.line(), by_stride, [&](const Curve& curve) { return line_across_banks(context, curve); });
+  context.infer(constant::l15.line(), by_stride, line_across_banks);
   context.infer(constant::l15.sector(), by_stride, [&](const Curve&) {
     const double line = context.figure(constant::l15.line()).value;
     if (context.figure(constant_fetch::fetch).value != line) throw Unknown{"a miss fetches only part of a line"};

@@ -200,7 +200,7 @@ void infer(InferContext& context) {
   };
   from_level(l1_reach, &Levels::first, reach_of);
   from_level(l1_miss_penalty, &Levels::first, miss_penalty_of);
-  context.infer(reach, by_span, [&](const Curve& curve) { return last_reach(context, curve); });
+  context.infer(reach, by_span, last_reach);
   from_level(miss_penalty, &Levels::last, miss_penalty_of);
 }
 

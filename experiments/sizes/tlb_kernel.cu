@@ -90,10 +90,10 @@ class CudaAliasKernel final : public AliasKernel {
   std::optional<Cycles> time_loads(int sm, const Scatter& scatter) override {
     ScatterJob job{};
     job.scatter = scatter;
-    job_.upload({&job, 1});
+    job_.assign(1, job);
     card_->launch_for_one_sm(scatter_loads,
                              ScatterArguments{memory_->start(), job_.on_gpu(), static_cast<std::uint32_t>(sm)});
-    job_.download({&job, 1});
+    job = job_.download().front();
 
     if (job.job.state != JobState::finished) return std::nullopt;
     if (job.wrong_words != 0) throw std::runtime_error{"two mappings of one allocation held different data"};

@@ -5,7 +5,7 @@
 
 #include <optional>
 
-#include "cacheprobe/gpu.hpp"
+#include "cacheprobe/experiment_kernel.hpp"
 
 namespace cacheprobe::experiments::tlb {
 

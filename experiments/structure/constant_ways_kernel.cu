@@ -2,12 +2,11 @@
 
 #include "experiments/structure/constant_ways_kernel.hpp"
 
-#include <algorithm>
 #include <array>
 
 #include "probes/cuda/banks/bank_kernel.hpp"
+#include "probes/cuda/launch/device_buffer.hpp"
 #include "probes/cuda/launch/kernel_registration.hpp"
-#include "probes/cuda/launch/mirrored_buffer.hpp"
 
 namespace cacheprobe::experiments::constant_ways {
 namespace {
@@ -29,15 +28,10 @@ class CudaTurnsKernel final : public TurnsKernel {
     const auto timed = static_cast<std::uint32_t>(turns.timed.size());
     std::vector<std::uint32_t> offsets = turns.filled;
     offsets.insert(offsets.end(), turns.timed.begin(), turns.timed.end());
-    std::vector<std::uint32_t> cycles(kernels * offsets.size());
     offsets_.upload(offsets);
-    cycles_.upload(cycles);
-    jobs_.clear();
-    jobs_.add({0, 0, static_cast<std::uint32_t>(turns.sm), JobState::waiting}, kernels);
-    jobs_.upload();
-    barrier_.clear();
-    barrier_.add({});
-    barrier_.upload();
+    cycles_.assign(kernels * offsets.size());
+    jobs_.assign(kernels, {0, 0, static_cast<std::uint32_t>(turns.sm), JobState::waiting});
+    barrier_.assign(1);
     check(cudaDeviceSynchronize());  // the streams do not wait for those copies
 
     for (std::uint32_t i = 0; i < kernels; ++i) {
@@ -49,9 +43,10 @@ class CudaTurnsKernel final : public TurnsKernel {
                                    cycles_.on_gpu(i * offsets.size()), filled, timed, i, kernels});
     }
     check(cudaDeviceSynchronize());
-    jobs_.download();
-    cycles_.download(cycles);
-    if (std::ranges::count(jobs_.on_host(), JobState::finished, &Job::state) != kernels) return std::nullopt;
+    for (const Job& job : jobs_.download()) {
+      if (job.state != JobState::finished) return std::nullopt;
+    }
+    const std::vector<std::uint32_t> cycles = cycles_.download();
     std::vector<double> loads;
     for (std::size_t i = 0; i < cycles.size(); ++i) {
       if (i % offsets.size() >= filled) loads.push_back(cycles[i]);
@@ -65,8 +60,8 @@ class CudaTurnsKernel final : public TurnsKernel {
   std::array<CudaStream, most_bank_walks> streams_;
   DeviceBuffer<std::uint32_t> offsets_;
   DeviceBuffer<std::uint32_t> cycles_;
-  MirroredBuffer<Job> jobs_;
-  MirroredBuffer<BankBarrier> barrier_;
+  DeviceBuffer<Job> jobs_;
+  DeviceBuffer<BankBarrier> barrier_;
 };
 
 const KernelRegistration<TurnsKernel, CudaTurnsKernel> registration;

@@ -50,9 +50,7 @@ void measure(MeasureContext& context) {
 void check_sizes(const Groups& groups) {
   constexpr double sms_per_tpc = 2;
   constexpr double two_merged = 1.5;  // of the usual size
-  std::vector<double> sizes;
-  sizes.reserve(groups.size());
-  for (const std::vector<int>& group : groups) sizes.push_back(static_cast<double>(group.size()));
+  const auto sizes = transformed(groups, [](const std::vector<int>& sms) { return static_cast<double>(sms.size()); });
   if (groups.size() < 2) throw Unknown{"all SMs' cycle counters agree, so there is one GPC or they do not show them"};
   if (median(sizes) <= sms_per_tpc) throw Unknown{"the cycle counters agree only within an SM or a pair of them"};
   if (std::ranges::max(sizes) > two_merged * median(sizes)) throw Unknown{"two GPCs' cycle counters seem to agree"};

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <set>
 
+#include "probes/cuda/launch/device_buffer.hpp"
 #include "probes/cuda/launch/job.cuh"
 #include "probes/cuda/launch/kernel_registration.hpp"
-#include "probes/cuda/launch/mirrored_buffer.hpp"
 
 namespace cacheprobe::experiments::gpcs {
 namespace {
@@ -45,16 +45,14 @@ class CudaCounterKernel final : public CounterKernel {
   explicit CudaCounterKernel(Card& card) : card_(&card) {}
 
   std::optional<std::vector<Counter>> read_counters() override {
-    records_.clear();
-    records_.add({}, card_->sm_count());
-    records_.upload();
+    records_.assign(card_->sm_count());
     card_->launch(card_->config_for_each_sm(reinterpret_cast<const void*>(read_counter)), records_.on_gpu());
-    records_.download();
+    const std::vector<CounterRecord> records = records_.download();
 
-    const auto [first, last] = std::ranges::minmax(records_.on_host(), {}, &CounterRecord::seen);
+    const auto [first, last] = std::ranges::minmax(records, {}, &CounterRecord::seen);
     std::vector<Counter> counters;
     std::set<std::uint32_t> sms;
-    for (const CounterRecord& record : records_.on_host()) {
+    for (const CounterRecord& record : records) {
       counters.push_back({static_cast<int>(record.sm), record.cycles});
       sms.insert(record.sm);
     }
@@ -64,7 +62,7 @@ class CudaCounterKernel final : public CounterKernel {
 
  private:
   Card* card_;
-  MirroredBuffer<CounterRecord> records_;
+  DeviceBuffer<CounterRecord> records_;
 };
 
 const KernelRegistration<CounterKernel, CudaCounterKernel> registration;

@@ -92,10 +92,9 @@ class CudaLoopKernel final : public LoopKernel {
     jobs_.upload(jobs);
     for (std::size_t i = 0; i < jobs.size(); ++i)
       card_->launch_for_one_sm(loop_over_code, LoopArguments{jobs_.on_gpu(i), static_cast<std::uint32_t>(sm)});
-    jobs_.download(jobs);
 
     std::vector<Cycles> passes;
-    for (const LoopJob& job : jobs) {
+    for (const LoopJob& job : jobs_.download()) {
       if (job.job.state != JobState::finished || job.slowest_pass - job.quickest_pass > longest_own_pause)
         return std::nullopt;
       if (job.fmas != static_cast<float>((warmup_passes + timed_passes) * job.segments * fmas_per_segment))

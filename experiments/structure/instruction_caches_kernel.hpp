@@ -3,7 +3,7 @@
 #include <optional>
 #include <vector>
 
-#include "cacheprobe/gpu.hpp"
+#include "cacheprobe/experiment_kernel.hpp"
 
 namespace cacheprobe::experiments::instruction_caches {
 

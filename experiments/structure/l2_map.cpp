@@ -27,9 +27,7 @@ Series histogram(MeasureContext& context, std::string label, const Step& before,
   constexpr double bin_cycles = 10;
   const Walk timed{.path = Path::l2, .ring = ring, .loads = std::min(most_loads, ring.nodes()), .time_each_load = true};
   const std::vector<Cycles> loads = context.run({{.steps = {before, timed}}}).front().back().each_load;
-  std::vector<double> bins;
-  bins.reserve(loads.size());
-  for (const Cycles load : loads) bins.push_back(std::round(load.count / bin_cycles) * bin_cycles);
+  const auto bins = transformed(loads, [](Cycles load) { return std::round(load.count / bin_cycles) * bin_cycles; });
 
   // The few loads that met a DRAM refresh would stretch the axis.
   const double last = quantile(bins, 0.98) + 2 * bin_cycles;

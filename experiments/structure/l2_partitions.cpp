@@ -127,9 +127,7 @@ void measure(MeasureContext& context) {
 
 // None on an L2 of one partition. The footprint sweep must tell the same story.
 std::optional<double> checked_limit(const Curves& curves) {
-  std::vector<double> latencies;
-  for (const Point& point : points_of(curves.curve(by_address))) latencies.push_back(median(point));
-  const std::optional<double> limit = slowest_at_home(latencies);
+  const std::optional<double> limit = slowest_at_home(medians_of(points_of(curves.curve(by_address))));
   if (limit.has_value() != l2::plateaus_of(curves).far.has_value())
     throw Unknown{"the latency of atomics and the L2's plateaus disagree on whether it is partitioned"};
   return limit;
@@ -142,9 +140,7 @@ Figure count_of(const Curves& curves) {
   const Curve& curve = curves.curve(by_sm);
   std::set<std::size_t> sides;
   for (const Point& sm : points_of(curve)) {
-    std::vector<double> latencies;
-    latencies.reserve(curve.series.size());
-    for (const Series& home : curve.series) latencies.push_back(median(point_at(home, sm.x)));
+    const auto latencies = transformed(curve.series, [&](const Series& home) { return median(point_at(home, sm.x)); });
     const auto nearest = std::ranges::min_element(latencies);
     if (std::ranges::count_if(latencies, [&](double latency) { return latency < least_detour * *nearest; }) > 1)
       throw Unknown{"an SM is about as near to two partitions"};

@@ -53,14 +53,12 @@ class CudaHomeKernel final : public HomeKernel {
     char* const aligned = card_->aligned_arena(page);
     check(cudaMemsetAsync(aligned, atomic_fill_byte, page.count));
     offsets_.upload(offsets);
-    std::vector<HomeRecord> records(card_->sm_count());
-    std::vector<std::uint32_t> cycles(records.size() * count);
-    records_.upload(records);
-    cycles_.upload(cycles);
+    records_.assign(card_->sm_count());
+    cycles_.assign(std::size_t{card_->sm_count()} * count);
     card_->launch(card_->config_for_each_sm(reinterpret_cast<const void*>(time_homes)),
                   HomeArguments{aligned, offsets_.on_gpu(), count, 0, records_.on_gpu(), cycles_.on_gpu()});
-    records_.download(records);
-    cycles_.download(cycles);
+    const std::vector<HomeRecord> records = records_.download();
+    const std::vector<std::uint32_t> cycles = cycles_.download();
 
     LatenciesBySm latencies;
     for (std::size_t block = 0; block < records.size(); ++block) {

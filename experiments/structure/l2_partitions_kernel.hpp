@@ -3,7 +3,7 @@
 #include <map>
 #include <vector>
 
-#include "cacheprobe/gpu.hpp"
+#include "cacheprobe/experiment_kernel.hpp"
 
 namespace cacheprobe::experiments::l2_partitions {
 

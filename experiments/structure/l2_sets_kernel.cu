@@ -1,11 +1,9 @@
 #include "experiments/structure/l2_sets_kernel.hpp"
 
-#include <algorithm>
-
+#include "probes/cuda/launch/device_buffer.hpp"
 #include "probes/cuda/launch/job.cuh"
 #include "probes/cuda/launch/kernel_registration.hpp"
 #include "probes/cuda/launch/launch_record.cuh"
-#include "probes/cuda/launch/mirrored_buffer.hpp"
 
 namespace cacheprobe::experiments::l2_sets {
 namespace {
@@ -77,25 +75,20 @@ class CudaReadBackKernel final : public ReadBackKernel {
   explicit CudaReadBackKernel(Card& card) : card_(&card) {}
 
   std::optional<Histogram> read_back(const ReadBack& reads) override {
-    record_.clear();
-    record_.add({});
-    record_.upload();
+    record_.assign(1);
     card_->launch_for_one_sm(read_back_lines,
                              ReadBackArguments{record_.on_gpu(), card_->arena(), reads.line.count, reads.filled,
                                                reads.timed, static_cast<std::uint32_t>(reads.sm)});
-    record_.download();
-    const ReadBackRecord& record = record_[0];
+    const ReadBackRecord record = record_.download().front();
     card_->track_longest_launch({&record.launch, 1});
     if (record.job.state != JobState::finished) return std::nullopt;
     if (record.launch.checksum != 0) throw std::runtime_error{"lines read back differently, so their timings are void"};
-    Histogram loads{};
-    std::ranges::copy(record.loads, loads.begin());
-    return loads;
+    return std::to_array(record.loads);
   }
 
  private:
   Card* card_;
-  MirroredBuffer<ReadBackRecord> record_;
+  DeviceBuffer<ReadBackRecord> record_;
 };
 
 const KernelRegistration<ReadBackKernel, CudaReadBackKernel> registration;

@@ -103,12 +103,11 @@ class CudaCrowdKernel final : public CrowdKernel {
   }
 
   std::optional<std::vector<double>> time_lines(std::optional<std::uint32_t> target) override {
-    std::vector<std::uint32_t> results(first_line + arguments_.line_count);
-    results_.upload(results);
+    results_.assign(first_line + arguments_.line_count);
     arguments_.results = results_.on_gpu();
     arguments_.target = target.value_or(no_target);
     card_->launch(config_, arguments_);
-    results_.download(results);
+    const std::vector<std::uint32_t> results = results_.download();
     std::vector<double> cycles(results.begin() + first_line, results.end());
     if (results[gave_up] != 0 || results[timers_done] != arguments_.timing_sms || std::ranges::count(cycles, 0) > 0)
       return std::nullopt;

@@ -140,15 +140,14 @@ Figure random_read_rate(const InferContext& context, const Curve& curve) {
 }
 
 void infer(InferContext& context) {
-  context.infer(bytes_in_flight, by_bytes_in_flight,
-                [&](const Curve& curve) { return bytes_to_saturate(context, curve); });
+  context.infer(bytes_in_flight, by_bytes_in_flight, bytes_to_saturate);
   for (const Bytes stride : lane_strides) {
     context.infer(strided_bandwidth(stride), by_lane_stride, [&](const Curve& curve) {
       return from_dram(context, typical_at(words, stride.as_double())(curve),
                        static_cast<double>(std::min(stride, narrowest_line) / word));
     });
   }
-  context.infer(random_reads, by_span, [&](const Curve& curve) { return random_read_rate(context, curve); });
+  context.infer(random_reads, by_span, random_read_rate);
 }
 
 }  // namespace

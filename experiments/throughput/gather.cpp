@@ -85,9 +85,8 @@ double size_at(const Series& series, double rate) {
 // The state of the L2 moves it from run to run, within their range.
 Figure capacity_beside(const Series& series) {
   constexpr std::array speeds{0.97, 0.96, 0.95, 0.94, 0.93};
-  std::vector<double> sizes;
-  sizes.reserve(speeds.size());
-  for (const double speed : speeds) sizes.push_back(size_at(series, speed * small_tables_rate(series)));
+  const auto sizes =
+      transformed(speeds, [&](double speed) { return size_at(series, speed * small_tables_rate(series)); });
   const double mean = std::round(std::reduce(sizes.begin(), sizes.end()) / speeds.size());
   return estimate(mean, {sizes.front(), sizes.back()});
 }

@@ -12,6 +12,7 @@ namespace cacheprobe {
 constexpr std::uint32_t warp_lanes = 32;
 constexpr std::uint32_t block_warps = 32;
 constexpr std::size_t most_steps_a_launch = 8;
+constexpr std::size_t most_bank_walks = 4;
 
 // The route of a walk's loads. Constant, shared and 2D texture memory are each an address space of their own.
 enum class Path : std::uint8_t {
@@ -93,5 +94,12 @@ constexpr bool needs_l2_hints(Hint hint) {
   return hint == Hint::annotated_streaming || hint == Hint::annotated_persisting || hint == Hint::apply_persisting ||
          hint == Hint::store_streaming;
 }
+
+// An access-policy window: `hit_ratio` of the range is persisting, and the rest streaming.
+struct Window {
+  Bytes offset{};
+  Bytes size{};
+  double hit_ratio = 1;
+};
 
 }  // namespace cacheprobe

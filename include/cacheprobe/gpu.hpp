@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "cacheprobe/device.hpp"
+#include "cacheprobe/experiment_kernel.hpp"
 #include "cacheprobe/lookups.hpp"
 #include "cacheprobe/run.hpp"
 #include "cacheprobe/trial.hpp"
@@ -21,15 +22,6 @@ struct Health {
   std::optional<int> other_processes{};  // from NVML, at the start; none if it does not say
   std::uint64_t clock_events = 0;        // from NVML: its bits for what holds the clock back
   bool shared_at_once = false;           // under MPS, where other work leaves no gaps to be seen
-};
-
-// The base of the small interface behind which an experiment keeps a kernel of its own.
-class ExperimentKernel {
- public:
-  ExperimentKernel() = default;
-  ExperimentKernel(const ExperimentKernel&) = delete;
-  ExperimentKernel& operator=(const ExperimentKernel&) = delete;
-  virtual ~ExperimentKernel() = default;
 };
 
 // All that a probe may ask of a GPU. Each call checks that its work was done and throws if not, and puts back any

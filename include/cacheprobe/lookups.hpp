@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <optional>
 
-#include "cacheprobe/trial.hpp"
+#include "cacheprobe/access.hpp"
 
 namespace cacheprobe {
 

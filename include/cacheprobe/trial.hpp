@@ -62,13 +62,6 @@ struct Relaunch {};
 
 using Step = std::variant<Walk, Stream, Rewrite, Upload, Relaunch>;
 
-// An access-policy window: `hit_ratio` of the range is persisting, and the rest streaming.
-struct Window {
-  Bytes offset{};
-  Bytes size{};
-  double hit_ratio = 1;
-};
-
 // Steps in order, on memory of their own. Every ring is linked before the first step, which leaves L2 in an unknown
 // state, with nothing persisting. Steps on the SM share a launch; a stream on other SMs ends it.
 struct Trial {
@@ -98,7 +91,5 @@ struct BankWalk {
   int sm = 0;
   Ring ring{};
 };
-
-constexpr std::size_t most_bank_walks = 4;
 
 }  // namespace cacheprobe

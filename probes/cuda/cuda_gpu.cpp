@@ -5,15 +5,12 @@
 #include <future>
 
 #include "cacheprobe/cuda.hpp"
-#include "cacheprobe/errors.hpp"
 #include "probes/cuda/banks/bank_runner.hpp"
 #include "probes/cuda/chase/trial_runner.hpp"
 #include "probes/cuda/device/arena_allocation.hpp"
 #include "probes/cuda/device/device_query.hpp"
 #include "probes/cuda/device/idle_gap.hpp"
 #include "probes/cuda/device/query_kernels.hpp"
-#include "probes/cuda/device/start_up.hpp"
-#include "probes/cuda/driver/error_messages.hpp"
 #include "probes/cuda/driver/missing_features.hpp"
 #include "probes/cuda/driver/nvml.hpp"
 #include "probes/cuda/driver/optional_queries.hpp"
@@ -68,9 +65,9 @@ class CudaGpu final : public Gpu {
 
   Health health() override {
     if (!sample_clocks()) sample_clocks();
-    const auto running = static_cast<double>(std::max<std::uint64_t>(clock_sample_[0].running_ns, 1));
-    const auto preempted = static_cast<double>(clock_sample_[0].preempted_ns);
-    return {.sm_clock_mhz = 1e3 * static_cast<double>(clock_sample_[0].cycles) / running,
+    const auto running = static_cast<double>(std::max<std::uint64_t>(clock_sample_.running_ns, 1));
+    const auto preempted = static_cast<double>(clock_sample_.preempted_ns);
+    return {.sm_clock_mhz = 1e3 * static_cast<double>(clock_sample_.cycles) / running,
             .stolen_share = preempted / (running + preempted),
             .longest_launch_ms = card_.longest_launch().count / 1e6,
             .other_processes = other_processes_,
@@ -113,14 +110,12 @@ class CudaGpu final : public Gpu {
   // False if the sample was too brief to judge by.
   bool sample_clocks() {
     const Nanoseconds length = look_length_.next();
-    clock_sample_.clear();
-    clock_sample_.add({static_cast<std::uint64_t>(length.count), 0, 0, 0});
     const auto start = std::chrono::steady_clock::now();
-    clock_sample_.upload();
-    card_.launch({.kernel = clock_sample_kernel(), .threads = 1}, clock_sample_.on_gpu());
-    clock_sample_.download();
+    sample_on_gpu_.assign(1, {static_cast<std::uint64_t>(length.count), 0, 0, 0});
+    card_.launch({.kernel = clock_sample_kernel(), .threads = 1}, sample_on_gpu_.on_gpu());
+    clock_sample_ = sample_on_gpu_.download().front();
     const std::chrono::duration<double, std::nano> round_trip = std::chrono::steady_clock::now() - start;
-    return look_length_.after_look(length, clock_sample_[0].preempted_ns > 0,
+    return look_length_.after_look(length, clock_sample_.preempted_ns > 0,
                                    Nanoseconds{round_trip.count() - length.count});
   }
 
@@ -131,7 +126,8 @@ class CudaGpu final : public Gpu {
   LookupRunner lookups_;
   bool under_mps_;
   std::optional<BankRunner> banks_;
-  MirroredBuffer<ClockSample> clock_sample_;
+  DeviceBuffer<ClockSample> sample_on_gpu_;
+  ClockSample clock_sample_{};
   probes::LookLength look_length_;
   std::optional<int> other_processes_;
   KernelTable<Card> experiment_kernels_;  // after the card, which they use until they are destroyed
@@ -141,8 +137,7 @@ class CudaGpu final : public Gpu {
 }  // namespace cuda
 
 std::unique_ptr<Gpu> open_gpu(int index, Bytes memory) {
-  const int count = cuda::count_gpus();
-  if (index < 0 || index >= count) throw InputError{cuda::bad_index_message(index, count)};
+  cuda::require_gpu(index);
   // NVML and the CUDA context are each slow to start.
   auto starting = std::async(std::launch::async, [id = cuda::pci_bus_id(index)] { return cuda::Nvml{id}; });
   cuda::check(cudaSetDevice(index));

@@ -9,7 +9,7 @@
 #include <typeindex>
 #include <vector>
 
-#include "cacheprobe/gpu.hpp"
+#include "cacheprobe/experiment_kernel.hpp"
 
 namespace cacheprobe {
 

@@ -5,6 +5,7 @@
 #include <iterator>
 
 #include "analysis/fit/levels.hpp"
+#include "analysis/transformed.hpp"
 
 namespace cacheprobe::probes {
 namespace {
@@ -30,9 +31,7 @@ bool settled(const Point& point, std::size_t least_repeats, std::size_t most_rep
 
 Sampler trial_sampler(Prober& prober, const TrialAt& trial_at, const Reading& reading) {
   return [&prober, trial_at, reading](const std::vector<double>& xs) {
-    std::vector<Trial> trials;
-    trials.reserve(xs.size());
-    for (const double x : xs) trials.push_back(trial_at(x));
+    const std::vector<Trial> trials = transformed(xs, std::cref(trial_at));
     const std::vector<StepTimings> timings = prober.run(trials);
     std::vector<double> samples;
     samples.reserve(xs.size());
@@ -132,8 +131,7 @@ double category_on(Axis& axis, const std::string& name) {
 
 Series sweep_cases(Prober& prober, std::string label, Axis& axis, std::span<const Case> cases,
                    const Sampling& sampling) {
-  std::vector<double> xs;
-  for (const Case& one : cases) xs.push_back(category_on(axis, one.name));
+  const std::vector<double> xs = transformed(cases, [&](const Case& one) { return category_on(axis, one.name); });
   const TrialAt at = [&](double x) {
     return std::ranges::find(cases, axis.categories[static_cast<std::size_t>(x)], &Case::name)->trial();
   };

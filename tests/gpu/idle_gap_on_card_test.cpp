@@ -5,18 +5,17 @@
 #include "probes/cuda/device/idle_gap.hpp"
 #include "probes/cuda/device/query_kernels.hpp"
 #include "probes/cuda/launch/card.hpp"
-#include "probes/cuda/launch/mirrored_buffer.hpp"
+#include "probes/cuda/launch/device_buffer.hpp"
 
 namespace cacheprobe::cuda {
 namespace {
 
 TEST(IdleGapOnCard, EmptyLaunchesRecordTheirTimesInOrder) {
   const Card card{{}, 0_B, {}, 0_B};
-  MirroredBuffer<LaunchRecord> records;
-  records.add({}, 2);
-  records.upload();
-  for (std::size_t i = 0; i < 2; ++i) card.launch({.kernel = empty_launch_kernel(), .threads = 1}, records.on_gpu(i));
-  records.download();
+  DeviceBuffer<LaunchRecord> buffer;
+  buffer.assign(2);
+  for (std::size_t i = 0; i < 2; ++i) card.launch({.kernel = empty_launch_kernel(), .threads = 1}, buffer.on_gpu(i));
+  const std::vector<LaunchRecord> records = buffer.download();
   EXPECT_LE(records[0].start(), records[0].end);
   EXPECT_LE(records[0].end, records[1].start());
   EXPECT_LE(records[1].start(), records[1].end);

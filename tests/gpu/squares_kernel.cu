@@ -13,11 +13,9 @@ class CudaSquaresKernel final : public SquaresKernel {
   explicit CudaSquaresKernel(Card& card) : card_(&card) {}
 
   std::vector<std::uint32_t> squares(std::uint32_t count) override {
-    std::vector<std::uint32_t> values(count);
-    buffer_.upload(values);
+    buffer_.assign(count);
     card_->launch({.kernel = reinterpret_cast<const void*>(store_squares), .threads = count}, buffer_.on_gpu());
-    buffer_.download(values);
-    return values;
+    return buffer_.download();
   }
 
  private:

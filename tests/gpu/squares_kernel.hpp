@@ -1,6 +1,6 @@
 #pragma once
 
-#include "cacheprobe/gpu.hpp"
+#include "cacheprobe/experiment_kernel.hpp"
 
 namespace cacheprobe {
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <stdexcept>
 
+#include "analysis/transformed.hpp"
 #include "tuning/search/search.hpp"
 
 namespace cacheprobe::kernel {
@@ -48,10 +49,8 @@ class KernelSubject final : public tuning::Subject {
       return;
     std::vector<Candidate> wanted{stage.begin(), stage.end()};
     if (first) std::ranges::move(likely_combinations(about(), results_->options.flush_l2), std::back_inserter(wanted));
-    std::vector<Build> builds(wanted.size());
-    std::ranges::transform(wanted, builds.begin(), [&](const Candidate& each) { return variant_of(each, about()); });
     try {
-      program_->compile(builds);
+      program_->compile(transformed(wanted, [&](const Candidate& each) { return variant_of(each, about()); }));
     } catch (const CompileFailure& error) {
       if (first) throw;
       results_->compile_error = error.what();

@@ -5,6 +5,7 @@
 #include <cmath>
 #include <stdexcept>
 
+#include "analysis/transformed.hpp"
 #include "cacheprobe/errors.hpp"
 #include "probes/health/gpu_state.hpp"
 #include "probes/lookups/lookup_shape.hpp"
@@ -166,10 +167,8 @@ class TableSubject final : public tuning::Subject {
 
   // Each launch's checksum is checked.
   tuning::Outcome time(const Candidate& candidate, tuning::Condition /*condition*/, int samples) override {
-    tuning::Outcome outcome;
-    for (const Nanoseconds each : gpu_->time_lookups(benchmark_->lookups, benchmark_->variant_of(candidate), samples)) {
-      outcome.times.push_back(each.count);
-    }
+    const auto times = gpu_->time_lookups(benchmark_->lookups, benchmark_->variant_of(candidate), samples);
+    tuning::Outcome outcome{.times = transformed(times, &Nanoseconds::count)};
     // Filling and warming up each take about as long as a launch.
     spent_ += call_overhead + (samples + 2) * std::ranges::min(outcome.times);
     return outcome;

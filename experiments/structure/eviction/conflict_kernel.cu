@@ -207,8 +207,7 @@ class CudaConflictKernel final : public ConflictKernel {
     Lines padded = pool;
     while (padded.size() % warp_lanes != 0) padded.push_back(pool.back());
     std::vector<ListJob> jobs{job_for(reader, 0, padded, laps)};
-    std::vector<std::uint32_t> missed(padded.size() / warp_lanes);
-    run(screen_pool, reader, jobs, padded, missed);
+    const std::vector<std::uint32_t> missed = run(screen_pool, reader, jobs, padded, padded.size() / warp_lanes);
     if (!counts(jobs[0], padded)) return std::nullopt;
     Lines lines;
     for (std::size_t i = 0; i < pool.size(); ++i) {
@@ -225,8 +224,7 @@ class CudaConflictKernel final : public ConflictKernel {
       jobs.push_back(job_for(reader, lines.size(), replay.lines, {.timed = replay.most_laps}));
       lines.insert(lines.end(), replay.lines.begin(), replay.lines.end());
     }
-    std::vector<std::uint32_t> results(lines.size());
-    run(replay_lines, reader, jobs, lines, results);
+    const std::vector<std::uint32_t> results = run(replay_lines, reader, jobs, lines, lines.size());
 
     std::vector<std::optional<Replayed>> replayed(jobs.size());
     for (std::size_t i = 0; i < jobs.size(); ++i) {
@@ -252,19 +250,20 @@ class CudaConflictKernel final : public ConflictKernel {
     return job;
   }
 
-  void run(void (*kernel)(ListArguments), const Reader& reader, std::span<ListJob> jobs, const Lines& lines,
-           std::span<std::uint32_t> results) {
+  // Updates the jobs, and gives their results.
+  std::vector<std::uint32_t> run(void (*kernel)(ListArguments), const Reader& reader, std::vector<ListJob>& jobs,
+                                 const Lines& lines, std::size_t result_count) {
     jobs_.upload(jobs);
     lines_.upload(lines);
-    results_.upload(results);
+    results_.assign(result_count);
     card_->set_carveout(reinterpret_cast<const void*>(kernel), 0_B);
     for (std::size_t i = 0; i < jobs.size(); ++i) {
       card_->launch_for_one_sm(kernel, ListArguments{jobs_.on_gpu(i), lines_.on_gpu(), results_.on_gpu(),
                                                      static_cast<std::uint32_t>(reader.sm)});
     }
-    jobs_.download(jobs);
-    results_.download(results);
+    jobs = jobs_.download();
     for (const ListJob& job : jobs) card_->track_longest_launch({&job.record, 1});
+    return results_.download();
   }
 
   // Whether a job ran undisturbed on its SM. Throws if it did not read what it should have.

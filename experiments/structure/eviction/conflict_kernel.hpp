@@ -7,7 +7,7 @@
 #include <span>
 #include <vector>
 
-#include "cacheprobe/gpu.hpp"
+#include "cacheprobe/experiment_kernel.hpp"
 
 namespace cacheprobe::experiments::eviction_sets {
 

@@ -5,6 +5,8 @@
 #include <cmath>
 #include <iterator>
 
+#include "analysis/transformed.hpp"
+
 namespace cacheprobe::experiments::eviction_sets {
 namespace {
 
@@ -126,10 +128,7 @@ Lines moved_within_their_pages(LineReader& reader, Lines lines) {
 }
 
 std::vector<double> fewest_misses(const std::vector<Replayed>& replays) {
-  std::vector<double> misses;
-  misses.reserve(replays.size());
-  for (const Replayed& replayed : replays) misses.push_back(replayed.fewest_misses);
-  return misses;
+  return transformed(replays, [](const Replayed& replayed) -> double { return replayed.fewest_misses; });
 }
 
 // Measures a conflict afresh, with laps enough for random replacement to push every stale line out of the set.

@@ -1,7 +1,6 @@
 #pragma once
 
 #include "probes/cuda/batch/lane_record.hpp"
-#include "probes/cuda/driver/check.hpp"
 #include "probes/cuda/launch/job.hpp"
 #include "probes/cuda/launch/launch_record.hpp"
 
@@ -39,12 +38,6 @@ struct TurnsArguments {
 
 // The other kernels' blocks upset the order in which SMs are filled, so each SM is offered several.
 constexpr std::uint32_t bank_blocks_per_sm = 6;
-
-// Loading a kernel at its first launch would wait for those that are waiting for it.
-inline void load_now(const void* kernel) {
-  cudaFuncAttributes attributes{};
-  check(cudaFuncGetAttributes(&attributes, kernel));
-}
 
 // Every module, which is one .cu file, has a constant bank of its own.
 struct BankModule {

@@ -14,25 +14,21 @@ BankRunner::BankRunner(Card& card)
 }
 
 std::optional<Cycles> BankRunner::run(std::span<const BankWalk> walks) {
-  jobs_.clear();
-  lanes_.clear();
-  barrier_.clear();
-  barrier_.add({});
-  records_.clear();
-  records_.add({}, walks.size());
+  std::vector<Job> jobs;
+  std::vector<LaneRecord> lanes;
   for (std::size_t i = 0; i < walks.size(); ++i) {
     const Ring& ring = walks[i].ring;
     if (Bank& bank = banks_.at(i); std::exchange(bank.holds, ring) != ring) {
       const std::vector<char> image = ring_image(Path::constant, 0, ring);
       check(cudaMemcpyToSymbol(bank.module.bank, image.data(), image.size(), ring.offset.count));
     }
-    jobs_.add({0, 0, static_cast<std::uint32_t>(walks[i].sm), JobState::waiting});
-    lanes_.add({ring.address_at(0).count, 0, 0});
+    jobs.push_back({0, 0, static_cast<std::uint32_t>(walks[i].sm), JobState::waiting});
+    lanes.push_back({ring.address_at(0).count, 0, 0});
   }
-  jobs_.upload();
-  lanes_.upload();
-  barrier_.upload();
-  records_.upload();
+  jobs_.upload(jobs);
+  lanes_.upload(lanes);
+  barrier_.assign(1);
+  records_.assign(walks.size());
   check(cudaDeviceSynchronize());  // the streams do not wait for those copies
 
   for (std::size_t i = 0; i < walks.size(); ++i) {
@@ -45,16 +41,15 @@ std::optional<Cycles> BankRunner::run(std::span<const BankWalk> walks) {
                                 walks[i].ring.nodes(), static_cast<std::uint32_t>(walks.size())});
   }
   check(cudaDeviceSynchronize());
-  jobs_.download();
-  lanes_.download();
-  records_.download();
-  card_->track_longest_launch(records_.on_host());
+  jobs = jobs_.download();
+  lanes = lanes_.download();
+  card_->track_longest_launch(records_.download());
 
   Cycles slowest{};
   for (std::size_t i = 0; i < walks.size(); ++i) {
-    if (jobs_[i].state != JobState::finished || was_briefly_preempted(lanes_[i], 1)) return std::nullopt;
-    verify_final_node(lanes_[i].node, walks[i].ring.address_at(1).count);
-    const Cycles latency{static_cast<double>(lanes_[i].cycles) / (walks[i].ring.nodes() + 1)};
+    if (jobs[i].state != JobState::finished || was_briefly_preempted(lanes[i], 1)) return std::nullopt;
+    verify_final_node(lanes[i].node, walks[i].ring.address_at(1).count);
+    const Cycles latency{static_cast<double>(lanes[i].cycles) / (walks[i].ring.nodes() + 1)};
     if (walks[i].sm == walks.front().sm) slowest = std::max(slowest, latency);
   }
   return slowest;

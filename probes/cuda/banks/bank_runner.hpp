@@ -3,9 +3,10 @@
 #include <array>
 #include <span>
 
+#include "cacheprobe/trial.hpp"
 #include "probes/cuda/banks/bank_kernel.hpp"
 #include "probes/cuda/launch/card.hpp"
-#include "probes/cuda/launch/mirrored_buffer.hpp"
+#include "probes/cuda/launch/device_buffer.hpp"
 
 namespace cacheprobe::cuda {
 
@@ -25,10 +26,10 @@ class BankRunner {
 
   Card* card_;
   std::array<Bank, most_bank_walks> banks_;
-  MirroredBuffer<Job> jobs_;
-  MirroredBuffer<LaneRecord> lanes_;
-  MirroredBuffer<BankBarrier> barrier_;
-  MirroredBuffer<LaunchRecord> records_;
+  DeviceBuffer<Job> jobs_;
+  DeviceBuffer<LaneRecord> lanes_;
+  DeviceBuffer<BankBarrier> barrier_;
+  DeviceBuffer<LaunchRecord> records_;
 };
 
 }  // namespace cacheprobe::cuda

@@ -22,9 +22,8 @@ TrialRunner::TrialRunner(Card& card)
       texture_2d_(make_texture(array_)),
       shared_image_(allocate(card.device().shared_per_block)) {
   check(cudaMemset(shared_image_.get(), 0, card.device().shared_per_block.count));
-  // Loading a kernel at its first launch would put a pause into a trial.
-  cudaFuncAttributes attributes{};
-  for (const void* kernel : {link_kernel(), stream_kernel()}) check(cudaFuncGetAttributes(&attributes, kernel));
+  load_now(link_kernel());
+  load_now(stream_kernel());
 }
 
 std::vector<TrialResult> TrialRunner::run(std::span<const Trial> trials) {
@@ -44,10 +43,10 @@ std::vector<TrialResult> TrialRunner::run(std::span<const Trial> trials) {
     perform(plan, first);
   }
 
-  jobs_.download(batch.jobs);
-  lanes_.download(batch.lanes);
-  load_times_.download(batch.load_times);
-  records_.download(batch.records);
+  batch.jobs = jobs_.download();
+  batch.lanes = lanes_.download();
+  batch.load_times = load_times_.download();
+  batch.records = records_.download();
   card_->track_longest_launch(batch.records);
   return decode_results(batch, trials, card_->device(), arena_);
 }

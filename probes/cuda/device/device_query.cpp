@@ -4,13 +4,16 @@
 #include <array>
 #include <set>
 
+#include "cacheprobe/errors.hpp"
+#include "cacheprobe/version.hpp"
+#include "probes/cuda/chase/trial_kernels.hpp"
 #include "probes/cuda/device/carveouts.hpp"
 #include "probes/cuda/device/query_kernels.hpp"
-#include "probes/cuda/device/start_up.hpp"
+#include "probes/cuda/driver/error_messages.hpp"
 #include "probes/cuda/driver/missing_features.hpp"
 #include "probes/cuda/driver/optional_queries.hpp"
 #include "probes/cuda/launch/card.hpp"
-#include "probes/cuda/launch/mirrored_buffer.hpp"
+#include "probes/cuda/launch/device_buffer.hpp"
 
 namespace cacheprobe::cuda {
 namespace {
@@ -23,16 +26,14 @@ double peak_clock_mhz(cudaDeviceAttr kilohertz, int index) {
 std::vector<int> enumerate_sm_ids(std::uint32_t sm_count) {
   constexpr int most_launches = 8;
   const std::uint32_t blocks = full_wave_blocks(sm_id_kernel(), block_threads, {}, sm_count);
-  MirroredBuffer<std::uint32_t> block_sm_ids;
-  block_sm_ids.add(0, blocks);
-  block_sm_ids.upload();
+  DeviceBuffer<std::uint32_t> block_sm_ids;
+  block_sm_ids.assign(blocks);
   std::set<int> ids;
   for (int launch = 0; launch < most_launches && ids.size() < sm_count; ++launch) {
     std::uint32_t* first = block_sm_ids.on_gpu(0);
     void* argument = static_cast<void*>(&first);
     check(cudaLaunchKernel(sm_id_kernel(), dim3{blocks}, dim3{block_threads}, &argument, 0, nullptr));
-    block_sm_ids.download();
-    for (std::uint32_t block = 0; block < blocks; ++block) ids.insert(static_cast<int>(block_sm_ids[block]));
+    for (const std::uint32_t id : block_sm_ids.download()) ids.insert(static_cast<int>(id));
   }
   return {ids.begin(), ids.end()};
 }
@@ -44,7 +45,42 @@ std::string why_set_aside_is_refused(const Device& device) {
   return succeeded(error) ? "" : std::string{"the driver refuses a set-aside: "} + cudaGetErrorString(error);
 }
 
+cudaFuncAttributes kernel_attributes(const cudaDeviceProp& properties) {
+  cudaFuncAttributes attributes{};
+  const cudaError_t error = cudaFuncGetAttributes(&attributes, trial_kernel());
+  if (is_wrong_arch(error)) throw NoGpuError{wrong_arch_message(CACHEPROBE_ARCH, arch_of(properties))};
+  check(error);
+  return attributes;
+}
+
 }  // namespace
+
+int driver_version() {
+  int version = 0;
+  check(cudaDriverGetVersion(&version));
+  return version;
+}
+
+int count_gpus() {
+  int count = 0;
+  const cudaError_t error = cudaGetDeviceCount(&count);
+  if (error == cudaErrorInsufficientDriver) throw NoGpuError{old_driver_message(driver_version(), CUDART_VERSION)};
+  if (error != cudaSuccess) {
+    throw NoGpuError{fatal_error_message(error).value_or(std::string{"CUDA cannot start ("} +
+                                                         cudaGetErrorString(error) + "): check that nvidia-smi works")};
+  }
+  if (count == 0) check(cudaErrorNoDevice);
+  return count;
+}
+
+void require_gpu(int index) {
+  const int count = count_gpus();
+  if (index < 0 || index >= count) throw InputError{bad_index_message(index, count)};
+}
+
+std::string arch_of(const cudaDeviceProp& properties) {
+  return "sm_" + std::to_string(10 * properties.major + properties.minor);
+}
 
 cudaDeviceProp properties_of(int index) {
   cudaDeviceProp properties{};
@@ -56,6 +92,16 @@ std::string pci_bus_id(int index) {
   std::array<char, 32> id{};
   check(cudaDeviceGetPCIBusId(id.data(), static_cast<int>(id.size()), index));
   return id.data();
+}
+
+Software query_software(const cudaDeviceProp& properties) {
+  const cudaFuncAttributes attributes = kernel_attributes(properties);
+  return {.program_version = CACHEPROBE_VERSION,
+          .arch = CACHEPROBE_ARCH,
+          .kernel_arch = "sm_" + std::to_string(attributes.ptxVersion),
+          .through_ptx = attributes.binaryVersion != attributes.ptxVersion,
+          .toolkit = version_text(CUDART_VERSION),
+          .driver = "CUDA " + version_text(driver_version())};
 }
 
 Device query_device(int index, const cudaDeviceProp& properties, bool mig_slice) {

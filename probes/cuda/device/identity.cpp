@@ -1,11 +1,9 @@
+#include <fmt/format.h>
+
 #include <future>
-#include <string_view>
 
 #include "cacheprobe/cuda.hpp"
-#include "cacheprobe/errors.hpp"
 #include "probes/cuda/device/device_query.hpp"
-#include "probes/cuda/device/start_up.hpp"
-#include "probes/cuda/driver/check.hpp"
 #include "probes/cuda/driver/error_messages.hpp"
 #include "probes/cuda/driver/nvml.hpp"
 #include "probes/cuda/driver/optional_queries.hpp"
@@ -26,21 +24,15 @@ std::vector<GpuSummary> list_gpus() {
 GpuIdentity identify_gpu(int index) {
   // NVML and CUDA are each slow to start. The driver's release belongs to no one card.
   auto release = std::async(std::launch::async, [] { return cuda::Nvml{""}.driver_version(); });
-  const int count = cuda::count_gpus();
-  if (index < 0 || index >= count) throw InputError{cuda::bad_index_message(index, count)};
+  cuda::require_gpu(index);
   const cudaDeviceProp properties = cuda::properties_of(index);
-  int cuda_version = 0;
-  cuda::check(cudaDriverGetVersion(&cuda_version));
 
-  constexpr std::string_view hex_digits = "0123456789abcdef";
   std::string uuid;
-  for (const char byte : properties.uuid.bytes) {
-    uuid += {hex_digits[static_cast<unsigned char>(byte) / 16], hex_digits[static_cast<unsigned char>(byte) % 16]};
-  }
+  for (const char byte : properties.uuid.bytes) uuid += fmt::format("{:02x}", static_cast<unsigned char>(byte));
   return {.name = static_cast<const char*>(properties.name),
           .uuid = uuid,
           .sm_count = properties.multiProcessorCount,
-          .driver = release.get().value_or("CUDA " + cuda::version_text(cuda_version)),
+          .driver = release.get().value_or("CUDA " + cuda::version_text(cuda::driver_version())),
           .arch = CACHEPROBE_ARCH};
 }
 

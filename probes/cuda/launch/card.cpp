@@ -54,6 +54,11 @@ void Card::track_longest_launch(std::span<const LaunchRecord> records) {
   for (const LaunchRecord& record : records) longest_launch_ = std::max(longest_launch_, record.elapsed());
 }
 
+void load_now(const void* kernel) {
+  cudaFuncAttributes attributes{};
+  check(cudaFuncGetAttributes(&attributes, kernel));
+}
+
 std::uint32_t full_wave_blocks(const void* kernel, std::uint32_t threads, Bytes dynamic_shared,
                                std::uint32_t sm_count) {
   int blocks_per_sm = 0;

@@ -4,7 +4,6 @@
 #include <span>
 
 #include "cacheprobe/device.hpp"
-#include "cacheprobe/trial.hpp"
 #include "probes/cuda/launch/launch_record.hpp"
 #include "probes/cuda/launch/limits.hpp"
 #include "probes/cuda/launch/resources.hpp"
@@ -73,6 +72,9 @@ class Card {
   Nanoseconds longest_launch_;
   std::uint64_t idle_gap_ns_ = 0;
 };
+
+// Loading a kernel at its first launch would put a pause into a trial, and wait for any kernel that waits for this one.
+void load_now(const void* kernel);
 
 // Enough blocks for the first wave to reach every SM.
 std::uint32_t full_wave_blocks(const void* kernel, std::uint32_t threads, Bytes dynamic_shared, std::uint32_t sm_count);

@@ -2,18 +2,20 @@
 
 #include <span>
 #include <type_traits>
+#include <vector>
 
 #include "probes/cuda/launch/resources.hpp"
 
 namespace cacheprobe::cuda {
 
-// An array in device memory that grows to hold what is uploaded.
+// Records that the host fills, kernels update and the host reads back. The array grows to hold what is uploaded.
 template <typename Record>
 class DeviceBuffer {
   static_assert(std::is_trivially_copyable_v<Record>);
 
  public:
   void upload(std::span<const Record> records) {
+    size_ = records.size();
     if (records.empty()) return;
     if (records.size_bytes() > capacity_) {
       constexpr std::size_t least_capacity = 65536;  // allocating is slow, so do it seldom
@@ -24,10 +26,16 @@ class DeviceBuffer {
     check(cudaMemcpy(memory_.get(), records.data(), records.size_bytes(), cudaMemcpyHostToDevice));
   }
 
-  // Into as many records as were uploaded.
-  void download(std::span<Record> records) const {
-    if (!records.empty())
-      check(cudaMemcpy(records.data(), memory_.get(), records.size_bytes(), cudaMemcpyDeviceToHost));
+  void assign(std::size_t copies, const Record& record = {}) {
+    const std::vector<Record> records(copies, record);
+    upload(records);
+  }
+
+  // As many records as were uploaded. It waits for the kernels before it.
+  [[nodiscard]] std::vector<Record> download() const {
+    std::vector<Record> records(size_);
+    if (size_ > 0) check(cudaMemcpy(records.data(), memory_.get(), size_ * sizeof(Record), cudaMemcpyDeviceToHost));
+    return records;
   }
 
   // Valid until the next upload.
@@ -35,7 +43,8 @@ class DeviceBuffer {
 
  private:
   DeviceMemory memory_;
-  std::size_t capacity_ = 0;
+  std::size_t size_ = 0;
+  std::size_t capacity_ = 0;  // in bytes
 };
 
 }  // namespace cacheprobe::cuda

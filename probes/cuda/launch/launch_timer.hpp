@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "probes/cuda/launch/card.hpp"
-#include "probes/cuda/launch/mirrored_buffer.hpp"
+#include "probes/cuda/launch/device_buffer.hpp"
 
 namespace cacheprobe::cuda {
 
@@ -17,15 +17,14 @@ class LaunchTimer {
   // unless each launch leaves `checksum` in its record.
   template <typename Launch>
   std::vector<Nanoseconds> time(int repeats, std::uint32_t checksum, Launch launch) {
-    records_.clear();
-    records_.add({}, 1 + static_cast<std::size_t>(repeats));
-    records_.upload();
-    for (std::size_t i = 0; i < records_.size(); ++i) launch(records_.on_gpu(i));
-    records_.download();
-    card_->track_longest_launch(records_.on_host());
+    const std::size_t launches = 1 + static_cast<std::size_t>(repeats);
+    records_.assign(launches);
+    for (std::size_t i = 0; i < launches; ++i) launch(records_.on_gpu(i));
+    const std::vector<LaunchRecord> records = records_.download();
+    card_->track_longest_launch(records);
 
     std::vector<Nanoseconds> times;
-    for (const LaunchRecord& record : records_.on_host().subspan(1)) {
+    for (const LaunchRecord& record : std::span{records}.subspan(1)) {
       if (record.checksum != checksum || record.end == 0)
         throw std::runtime_error{"a kernel gave the wrong checksum, so its timing is void"};
       times.push_back(record.elapsed());
@@ -35,7 +34,7 @@ class LaunchTimer {
 
  private:
   Card* card_;
-  MirroredBuffer<LaunchRecord> records_;
+  DeviceBuffer<LaunchRecord> records_;
 };
 
 }  // namespace cacheprobe::cuda

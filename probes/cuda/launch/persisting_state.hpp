@@ -11,9 +11,7 @@ class PersistingState {
  public:
   explicit PersistingState(Bytes default_set_aside) : default_(default_set_aside), requested_(default_set_aside) {}
   PersistingState(const PersistingState&) = delete;
-  PersistingState(PersistingState&&) = delete;
   PersistingState& operator=(const PersistingState&) = delete;
-  PersistingState& operator=(PersistingState&&) = delete;
   ~PersistingState();
 
   // Readies the L2 for work that wants this set-aside, and that may leave lines persisting.

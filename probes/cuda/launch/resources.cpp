@@ -6,7 +6,7 @@
 namespace cacheprobe::cuda {
 namespace {
 
-TextureObject make_texture(const cudaResourceDesc& resource) {
+TextureObject texture_over(const cudaResourceDesc& resource) {
   cudaTextureDesc sampling{};
   sampling.addressMode[0] = sampling.addressMode[1] = cudaAddressModeClamp;
   cudaTextureObject_t texture = 0;
@@ -46,11 +46,11 @@ TextureObject make_texture(const CudaArray& array) {
   cudaResourceDesc resource{};
   resource.resType = cudaResourceTypeArray;
   resource.res.array.array = array.get();
-  return make_texture(resource);
+  return texture_over(resource);
 }
 
 TextureObject make_texture(void* data, Bytes size, Bytes texel) {
-  return make_texture(placement::linear_resource(data, size.count, texel.count));
+  return texture_over(placement::linear_resource(data, size.count, texel.count));
 }
 
 }  // namespace cacheprobe::cuda

@@ -1,12 +1,13 @@
 #include "probes/cuda/lookups/lookup_runner.hpp"
 
 #include <algorithm>
+#include <span>
 #include <stdexcept>
 
 #include "probes/chase/arithmetic.hpp"
 #include "probes/cuda/chase/trial_kernels.hpp"
 #include "probes/cuda/launch/persisting_state.hpp"
-#include "probes/cuda/lookups/placed_table.hpp"
+#include "probes/cuda/stream/store_pattern.hpp"
 #include "probes/lookups/obstacles.hpp"
 
 namespace cacheprobe::cuda {
@@ -27,10 +28,65 @@ GatherPattern gather_pattern(const Lookups& lookups, const Device& device, bool 
   return {lookups, stays_on_chip(lookups, device), padded};
 }
 
+// The table's words are linear in their index, so a batch's sum follows from its first element. `firsts` is the sum of
+// those, from strided_reference_kernel().
+LookupChecksums strided_checksums(const Lookups& lookups, std::uint32_t firsts) {
+  const StridedPattern pattern{lookups};
+  const auto element_bytes = static_cast<std::uint32_t>(lookups.element.count);
+  const std::uint32_t words = element_bytes / 4;
+  std::uint32_t ahead = 0;  // the sum of a batch's word indexes, less those of its first element
+  for (std::uint32_t i = 0; i < loads_per_batch * words; ++i) {
+    ahead += i / words * spacing_elements(pattern.spacing, element_bytes) * words + i % words;
+  }
+  return {.control = firsts,
+          .table = pattern_word(firsts * words * loads_per_batch * words + lookups.batches * warp_lanes * ahead)};
+}
+
 LookupChecksums broadcast_checksums(const LookupPlan& plan) {
   constexpr std::uint32_t one_count = loads_per_batch * (loads_per_batch + 1) / 2;
   const auto words = static_cast<std::uint32_t>(std::max<std::uint64_t>(1, plan.piece / 4_B));
   return {.control = plan.groups * warp_lanes, .table = plan.groups * warp_lanes * words * one_count};
+}
+
+CudaArray fold_into_array(const char* table, Bytes element, const StridedPattern& pattern) {
+  const Bytes texel = piece_size(element);
+  const std::uint32_t width = row_elements(pattern.spacing);
+  const std::size_t row = width * element.count;
+  const std::uint32_t rows = divide_up(pattern.elements, width);
+  const std::uint32_t bands = divide_up(rows, band_rows);
+  const std::uint32_t height = std::min(rows, band_rows);
+  CudaArray array = make_array(texel, bands * row / texel.count, height);
+  for (std::size_t band = 0; band < bands; ++band) {
+    const std::size_t first_row = band * band_rows;
+    check(cudaMemcpy2DToArray(array.get(), band * row, 0, table + first_row * row, row, row,
+                              std::min<std::size_t>(height, rows - first_row), cudaMemcpyDeviceToDevice));
+  }
+  return array;
+}
+
+// What a kernel reads the table through, beside global memory. It must outlive the launches.
+struct PlacedTable {
+  CudaArray array{};
+  TextureObject texture{};
+};
+
+// Copies the table that `arguments` points to into its placement, and completes the arguments.
+PlacedTable place_table(const Lookups& lookups, Placement placement, const LookupPlan& plan,
+                        ArgumentsWithTable& arguments) {
+  const Bytes size = round_up(held_size(lookups), widest_load);
+  PlacedTable placed;
+  if (placement == Placement::constant || placement == Placement::constant_uniform) {
+    check(cudaMemcpyToSymbol(plan.entry.bank, arguments.table, size.count, 0, cudaMemcpyDeviceToDevice));
+  } else if (placement == Placement::parameter) {
+    check(cudaMemcpy(static_cast<void*>(arguments.copy), arguments.table, size.count, cudaMemcpyDeviceToHost));
+  } else if (placement == Placement::texture) {
+    placed.texture = make_texture(const_cast<void*>(arguments.table), size, plan.piece);
+  } else if (placement == Placement::texture_2d) {
+    placed.array = fold_into_array(static_cast<const char*>(arguments.table), lookups.element, arguments.strided);
+    placed.texture = make_texture(placed.array);
+  }
+  arguments.texture = placed.texture.get();
+  return placed;
 }
 
 }  // namespace
@@ -88,8 +144,7 @@ LookupChecksums LookupRunner::checksums_for(Lookups lookups, const LookupPlan& p
   arguments.record = records_.on_gpu(reference);
   card_->launch({.kernel = strided ? strided_reference_kernel() : gather_reference_kernel(), .grid = card_->sm_count()},
                 arguments);
-  records_.download();
-  const LaunchRecord& sums = records_[reference];
+  const LaunchRecord sums = records_.download()[reference];
   checksums_ = strided ? strided_checksums(lookups, sums.checksum)
                        : LookupChecksums{.control = sums.stream_checksum, .table = sums.checksum};
   checksummed_ = lookups;
@@ -104,9 +159,8 @@ std::vector<Nanoseconds> LookupRunner::run(const Lookups& lookups, const Variant
   }
   const LookupPlan plan = plan_lookups(lookups, placement);
   ArgumentsWithTable arguments{arguments_for(lookups, variant, plan), {}};
-  records_.clear();
-  records_.add({}, first_timed + static_cast<std::size_t>(repeats));
-  records_.upload();
+  const std::size_t launches = first_timed + static_cast<std::size_t>(repeats);
+  records_.assign(launches);
   fill_memory(lookups, arguments);
   const PlacedTable placed = place_table(lookups, placement, plan, arguments);
 
@@ -118,23 +172,22 @@ std::vector<Nanoseconds> LookupRunner::run(const Lookups& lookups, const Variant
                                         shared_size(held_size(lookups), lookups.element, placement)};
   card_->set_carveout(config.kernel, config.dynamic_shared);
   PersistingState persisting{device.default_set_aside};
-  persisting.prepare(variant.set_aside, placement == Placement::persisting || placement == Placement::annotated);
+  persisting.prepare(variant.set_aside, persists(placement));
   if (placement == Placement::persisting) {
     const Bytes size = std::min(held, device.max_window);
     config.window =
         Window{.size = size, .hit_ratio = std::min(1.0, current_set_aside().as_double() / size.as_double())};
   }
-  for (std::size_t i = warm_up; i < records_.size(); ++i) {
+  for (std::size_t i = warm_up; i < launches; ++i) {
     arguments.record = records_.on_gpu(i);
     card_->launch(config, arguments);
   }
   const LookupChecksums expected = checksums_for(lookups, plan, static_cast<const LookupArguments&>(arguments));
-  records_.download();
-  card_->track_longest_launch(records_.on_host());
+  const std::vector<LaunchRecord> records = records_.download();
+  card_->track_longest_launch(records);
 
   std::vector<Nanoseconds> times;
-  for (std::size_t i = first_timed; i < records_.size(); ++i) {
-    const LaunchRecord& record = records_[i];
+  for (const LaunchRecord& record : std::span{records}.subspan(first_timed)) {
     if (record.checksum != plan.warps_per_group * (placement == Placement::none ? expected.control : expected.table) ||
         record.stream_checksum != pattern_sum(round_down(lookups.stream_in, widest_load))) {
       throw std::runtime_error{"lookups gave the wrong checksum, so their timing is void"};

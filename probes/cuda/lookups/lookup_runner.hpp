@@ -1,11 +1,15 @@
 #pragma once
 
 #include "probes/cuda/launch/card.hpp"
-#include "probes/cuda/launch/mirrored_buffer.hpp"
+#include "probes/cuda/launch/device_buffer.hpp"
 #include "probes/cuda/lookups/lookup_plan.hpp"
-#include "probes/cuda/lookups/strided_checksum.hpp"
 
 namespace cacheprobe::cuda {
+
+struct LookupChecksums {
+  std::uint32_t control = 0;  // of every lane's first element in every batch
+  std::uint32_t table = 0;    // of every word looked up
+};
 
 class LookupRunner {
  public:
@@ -20,7 +24,7 @@ class LookupRunner {
   [[nodiscard]] LookupChecksums checksums_for(Lookups lookups, const LookupPlan& plan, LookupArguments arguments);
 
   Card* card_;
-  MirroredBuffer<LaunchRecord> records_;
+  DeviceBuffer<LaunchRecord> records_;
   // `try` asks for the same lookups many times.
   Lookups checksummed_;
   LookupChecksums checksums_;
