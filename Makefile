@@ -6,7 +6,7 @@ AUTO_INSTALL ?= 1
 DEPS_PREFIX ?=
 CXXFLAGS ?=
 UNITY ?= 1
-NVCCFLAGS ?= -O2
+NVCCFLAGS ?= -O1
 PYTHON ?= /usr/bin/python3
 
 SHELL := bash

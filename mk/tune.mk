@@ -7,6 +7,7 @@ cupti_includes = $(toolkit_includes) $(addprefix -idirafter ,$(CUPTI_INCLUDE))
 
 tools_folder := $(BUILD)/carried
 carried_files := $(addprefix $(tools_folder)/,injected.so replay helpers.ptx)
+# The two share a unit, of which the linker keeps for each only what it uses.
 tool_objects = $(call units,tuning/cuda/helpers.cpp tuning/cuda/$(1)/*.cpp)
 
 setting.tools = $(NVCC) $(CUPTI_INCLUDE)

@@ -82,16 +82,18 @@ test_without_units_two_files_may_have_one_local_name() {
   has output '^cli/two.cpp '
 }
 
-# Only full optimisation works the loop out while compiling.
-test_a_hot_folder_alone_is_fully_optimised() {
+# -Og does not work the loop out while compiling.
+test_only_hot_folders_are_optimised() {
   use_real_compilers
   local code='static int total(int n) { int sum = 0; while (n) sum += n--; return sum; }
               const char* NAME() { const int sum = total(3); return __builtin_constant_p(sum) ? "optimised" : "plain"; }'
   add_source formats/print/cold.cpp "${code/NAME/cold}"
-  add_source formats/read/deeper/hot.cpp "${code/NAME/hot}"
-  add_source cli/show.cpp 'const char *cold(), *hot(); static const int shown = printf("%s, %s\n", cold(), hot());'
+  add_source analysis/fit/deeper/hot.cpp "${code/NAME/hot}"
+  add_source formats/read/deeper/warm.cpp "${code/NAME/warm}"
+  add_source cli/show.cpp 'const char *cold(), *warm(), *hot();
+                           static const int shown = printf("%s, %s, %s\n", cold(), warm(), hot());'
   build_and_run
-  has output '^plain, optimised$'
+  has output '^plain, optimised, optimised$'
 }
 
 test_the_kernel_of_an_experiment_is_built_only_with_a_toolkit() {
@@ -126,4 +128,18 @@ test_a_warning_stops_the_build_only_on_request() {
   succeeds
   fails WERROR=1
   has output 'error: conversion'
+}
+
+test_a_guest_joins_another_unit_but_for_its_hot_parts() {
+  use_real_compilers
+  add_source advice/host.cpp 'int advise() { return 0; }'
+  add_source analysis/topic/guest.cpp
+  add_source analysis/fit/hot.cpp
+  add_source formats/store/host.cpp
+  add_source formats/print/text/json.cpp
+  add_source cli/user.cpp 'int advise(); static const int advised = advise();'
+  build_and_run
+  share_a_module advice/host.cpp analysis/topic/guest.cpp || fail "a guest folder is compiled apart"
+  share_a_module formats/{store/host,print/text/json}.cpp || fail "a guest file is compiled apart"
+  ! share_a_module advice/host.cpp analysis/fit/hot.cpp || fail "a hot folder has lost its own unit"
 }
