@@ -96,7 +96,6 @@ void check(const Parameters& parameters, const Gpu& gpu) {
   const std::vector<Bytes>& carveouts = gpu.device().carveouts;
   if (!parameters.carveout || std::ranges::count(carveouts, *parameters.carveout) > 0) return;
   if (carveouts.empty()) throw InputError{"this GPU has no carve-out: its L1 and shared memory are separate"};
-
   throw InputError{"on this GPU --carveout must be " + list_text(transformed(carveouts, size_text), "or")};
 }
 

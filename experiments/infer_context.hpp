@@ -30,6 +30,7 @@ class InferContext : public Curves {
   void infer(const FigureKey& key, const CurveKey& source, Figure (*read)(const InferContext&, const Curve&)) {
     infer(key, source, [&](const Curve& curve) { return read(*this, curve); });
   }
+
   // The same, unless there is an `obstacle`, which makes the figure unsupported.
   void infer_unless(const std::string& obstacle, const FigureKey& key, const CurveKey& source,
                     const Inference& inference);

@@ -82,16 +82,16 @@ test_without_units_two_files_may_have_one_local_name() {
   has output '^cli/two.cpp '
 }
 
-# -Og does not work the loop out while compiling.
+# While compiling, -O1 works out a loop that never turns, and only -O2 one that does.
 test_only_hot_folders_are_optimised() {
   use_real_compilers
   local code='static int total(int n) { int sum = 0; while (n) sum += n--; return sum; }
-              const char* NAME() { const int sum = total(3); return __builtin_constant_p(sum) ? "optimised" : "plain"; }'
-  add_source formats/print/cold.cpp "${code/NAME/cold}"
-  add_source analysis/fit/deeper/hot.cpp "${code/NAME/hot}"
-  add_source formats/read/deeper/warm.cpp "${code/NAME/warm}"
-  add_source cli/show.cpp 'const char *cold(), *warm(), *hot();
-                           static const int shown = printf("%s, %s, %s\n", cold(), warm(), hot());'
+              const char* NAME() { const int sum = total(turns); return __builtin_constant_p(sum) ? "optimised" : "plain"; }'
+  add_source formats/print/cold.cpp "enum { turns = 0 }; ${code/NAME/cold}"
+  add_source formats/read/deeper/reading.cpp "enum { turns = 0 }; ${code/NAME/reading}"
+  add_source analysis/fit/computing.cpp "enum { turns = 3 }; ${code/NAME/computing}"
+  add_source cli/show.cpp 'const char *cold(), *reading(), *computing();
+                           static const int shown = printf("%s, %s, %s\n", cold(), reading(), computing());'
   build_and_run
   has output '^plain, optimised, optimised$'
 }

@@ -1,6 +1,5 @@
-#include <fmt/format.h>
-
 #include <future>
+#include <string_view>
 
 #include "cacheprobe/cuda.hpp"
 #include "probes/cuda/device/device_query.hpp"
@@ -27,8 +26,11 @@ GpuIdentity identify_gpu(int index) {
   cuda::require_gpu(index);
   const cudaDeviceProp properties = cuda::properties_of(index);
 
+  constexpr std::string_view hex_digits = "0123456789abcdef";
   std::string uuid;
-  for (const char byte : properties.uuid.bytes) uuid += fmt::format("{:02x}", static_cast<unsigned char>(byte));
+  for (const char byte : properties.uuid.bytes) {
+    uuid += {hex_digits[static_cast<unsigned char>(byte) / 16], hex_digits[static_cast<unsigned char>(byte) % 16]};
+  }
   return {.name = static_cast<const char*>(properties.name),
           .uuid = uuid,
           .sm_count = properties.multiProcessorCount,

@@ -2,7 +2,6 @@
 // compiler is free to merge neighbouring loads, or to make a constant an operand, as it is in a user's kernel.
 // All of a block's warps do each group, so that the compiler knows the loops to be uniform.
 
-#include <stdexcept>
 #include <utility>
 
 #include "probes/cuda/lookups/segments.cuh"
@@ -151,7 +150,7 @@ LookupEntry broadcast_kernel(Placement placement, Bytes piece) {
     case Placement::shared_padded:
       break;
   }
-  throw std::logic_error{"there is no broadcast kernel for that placement"};
+  return {};
 }
 
 LookupEntry unrolled_kernel(Placement placement) {

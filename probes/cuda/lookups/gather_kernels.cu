@@ -1,7 +1,5 @@
 // Every load has an index of its own, which waits in a register.
 
-#include <stdexcept>
-
 #include "probes/cuda/lookups/segments.cuh"
 #include "probes/cuda/lookups/table_access.cuh"
 
@@ -145,7 +143,7 @@ LookupEntry gather_kernel(Placement placement, Bytes piece) {
     case Placement::texture_2d:
       break;
   }
-  throw std::logic_error{"there is no gather kernel for that placement"};
+  return {};
 }
 
 const void* gather_reference_kernel() { return reinterpret_cast<const void*>(gather_reference); }

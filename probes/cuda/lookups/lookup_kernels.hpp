@@ -42,7 +42,7 @@ struct ArgumentsWithTable : LookupArguments {
 };
 static_assert(sizeof(ArgumentsWithTable) <= 4096);
 
-// A kernel, and the constant bank of its module.
+// A kernel, and the constant bank of its module. Both are null for a placement that has no such kernel.
 struct LookupEntry {
   const void* kernel;
   const void* bank;

@@ -158,6 +158,7 @@ std::vector<Nanoseconds> LookupRunner::run(const Lookups& lookups, const Variant
     throw std::invalid_argument{"the placement cannot serve these lookups: " + obstacle};
   }
   const LookupPlan plan = plan_lookups(lookups, placement);
+  if (plan.entry.kernel == nullptr) throw std::logic_error{"there is no kernel for these lookups in that placement"};
   ArgumentsWithTable arguments{arguments_for(lookups, variant, plan), {}};
   const std::size_t launches = first_timed + static_cast<std::size_t>(repeats);
   records_.assign(launches);

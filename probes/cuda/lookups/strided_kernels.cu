@@ -1,7 +1,5 @@
 // A warp computes one index and loads at fixed offsets from it, so that memory is timed and not arithmetic.
 
-#include <stdexcept>
-
 #include "probes/cuda/lookups/segments.cuh"
 #include "probes/cuda/lookups/table_access.cuh"
 
@@ -130,7 +128,7 @@ LookupEntry strided_kernel(Placement placement, Bytes element, Spacing spacing) 
     case Placement::registers:
       break;
   }
-  throw std::logic_error{"there is no strided kernel for that placement"};
+  return {};
 }
 
 }  // namespace cacheprobe::cuda
