@@ -4,6 +4,7 @@
 
 #include "cacheprobe/device.hpp"
 #include "cacheprobe/lookups.hpp"
+#include "cacheprobe/trial.hpp"
 
 namespace cacheprobe::sim {
 
