@@ -1,5 +1,7 @@
 #pragma once
 
+#include <vector>
+
 #include "cacheprobe/experiment_kernel.hpp"
 
 namespace cacheprobe {
