@@ -1,7 +1,7 @@
 #pragma once
 
 // The real cuda::annotated_ptr. Its header refuses targets before Volta, where probes do not ask for it.
-// It can take nvcc three seconds to parse, so few .cu files should include this.
+// It takes nvcc three seconds to parse, so few .cu files should include this.
 
 #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ < 700
 
@@ -22,12 +22,6 @@ __device__ __forceinline__ void prefetch_persisting(const uint4* /*item*/) {}
 }  // namespace cacheprobe::cuda
 
 #else
-
-#include <cuda/std/type_traits>
-// Most of that time goes on <cuda/barrier>, which only its memcpy_async needs. This release is known to do without.
-#if CCCL_MAJOR_VERSION == 3 && CCCL_MINOR_VERSION == 0
-#define _CUDA_BARRIER  // NOLINT(bugprone-reserved-identifier): that header's guard
-#endif
 
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Wunused-parameter"  // in CUDA 12.0's own headers
