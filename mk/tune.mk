@@ -27,7 +27,7 @@ $(tools_folder)/helpers.ptx: tuning/cuda/helper_kernels.cu tuning/cuda/helper_ke
 	$(call step,NVCC,$<) $(NVCC) $(nvcc_flags) -ptx $< -o $@
 
 # ccache does not see what the assembler includes.
-$(BUILD)/generated/carried_tools.o: tuning/cuda/carried_tools.cpp tuning/capture/command.hpp $(BUILD)/settings/tools \
+$(BUILD)/generated/carried_tools.o: tuning/cuda/carried_tools.cpp tuning/capture/tools.hpp $(BUILD)/settings/tools \
     $(BUILD)/settings/host $$(if $$(CUPTI_INCLUDE),$(carried_files)) | setup
 	$(call step,CXX,$<) $(CXX) $(host_flags) $(if $(CUPTI_INCLUDE),-DCACHEPROBE_TOOLS='"$(tools_folder)"') -c $< -o $@
 $(LIBRARY): $(BUILD)/generated/carried_tools.o

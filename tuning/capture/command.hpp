@@ -5,22 +5,14 @@
 #include <filesystem>
 #include <functional>
 #include <string>
-#include <string_view>
 #include <vector>
 
 #include "tuning/capture/launch.hpp"
+#include "tuning/capture/tools.hpp"
 #include "tuning/process/child.hpp"
 #include "tuning/process/scratch_folder.hpp"
 
 namespace cacheprobe::capture {
-
-// What this program carries for `tune`. All are empty if it was built without CUPTI's headers.
-struct Tools {
-  std::string_view injected{};  // a shared library
-  std::string_view replay{};    // a program
-  std::string_view helpers{};   // the PTX of their own kernels
-};
-Tools carried_tools();
 
 struct Request {
   std::vector<std::string> command{};

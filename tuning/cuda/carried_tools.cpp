@@ -1,6 +1,6 @@
 // Puts the injected library, the replay program and their kernels into the program. mk/tune.mk names their folder.
 
-#include "tuning/capture/command.hpp"
+#include "tuning/capture/tools.hpp"
 
 #ifdef CACHEPROBE_TOOLS
 
