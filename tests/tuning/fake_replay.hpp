@@ -34,6 +34,7 @@ class FakeReplay final : public replay::Replay {
   std::function<replay::Difference(const Trial&)> difference = [](const Trial&) { return replay::Difference{}; };
   double requests_per_sector = 8;
   bool reads_written = false;
+  double time_in_program = 0;
   bool settles = true;
   double stream_slowdown = 1;
   capture::Launch launch{.number = 2, .grid = {60, 50, 1}, .block = {128, 1, 1}};
@@ -58,7 +59,8 @@ class FakeReplay final : public replay::Replay {
 
   Judgement judged(std::optional<double> tolerance = {}) {
     capture::save_file(file_, wire::pack(launch));
-    Judgement judgement{{.symbol = launch.symbol, .launches = 5, .launch_file = file_}, 0.75};
+    Judgement judgement{{.symbol = launch.symbol, .launches = 5, .launch_file = file_, .launch_time = time_in_program},
+                        0.75};
     judge(judgement, *this, tolerance);
     return judgement;
   }

@@ -186,6 +186,16 @@ TEST_F(Judging, NoChangeIsCreditedWithWhatTheDriversCompilerGains) {
   EXPECT_THAT(printed(judgement), HasSubstr("compiler alone"));
 }
 
+TEST_F(Judging, SaysWhenTheProgramsOwnLaunchTookAnotherTime) {
+  fake.microseconds = [](const Trial& trial) { return trial.flushed ? 1200 : 1000; };
+  for (const int microseconds : {900, 980, 1230, 1300}) {
+    fake.time_in_program = 1e3 * microseconds;
+    const bool says =
+        printed(fake.judged()).find(fmt::format("this launch took {}", microseconds)) != std::string::npos;
+    EXPECT_EQ(says, microseconds == 900 || microseconds == 1300) << microseconds;
+  }
+}
+
 TEST_F(Judging, WithoutPtxOnlyTheLaunchChanges) {
   capture::save_file(fake.launch.image, "");
   fake.microseconds = [](const Trial& trial) {

@@ -6,6 +6,7 @@
 #include "tuning/capture/plain_files.hpp"
 #include "tuning/program/captured_kernel.hpp"
 #include "tuning/search/search.hpp"
+#include "wording/text.hpp"
 
 namespace cacheprobe::tune {
 namespace {
@@ -23,6 +24,19 @@ std::string why_not_captured(const capture::KernelSummary& kernel, const capture
                        kernel.outside_graphs);
   }
   return "other kernels had used up the room or the time for capturing: name this one alone with --kernel";
+}
+
+// The replay's times are promised only as far as they are the program's own. Events add a little to CUPTI's times.
+void note_other_time(double in_program, Findings& findings) {
+  constexpr double agreeing = 1.05;
+  constexpr double around_a_launch = 5e3;
+  const auto [least, most] = std::ranges::minmax(findings.ranking.baseline().timings, {}, &tuning::Timing::time);
+  if (in_program == 0 || (least.time <= agreeing * in_program + around_a_launch && in_program <= agreeing * most.time))
+    return;
+  findings.study.notes.push_back(fmt::format(
+      "In the program this launch took {} microseconds, so trust the gains here more than the times. A long "
+      "replay can reach the card's power limit, and a program's other work can share the card.",
+      number_text(in_program / 1e3)));
 }
 
 }  // namespace
@@ -50,6 +64,7 @@ void judge(Judgement& judgement, replay::Replay& replay, std::optional<double> t
         study_launch(wire::Reader{capture::load_file(file)}.take<capture::Launch>(), replay, files, tolerance)};
     CapturedKernel subject{findings.study, replay, files};
     findings.ranking = tuning::search(subject);
+    note_other_time(judgement.kernel.launch_time, findings);
     findings.edits = edits_for(subject.changes_of(findings.ranking.choice().candidate), findings.study);
     findings.needs = measure_needs(findings.study, findings.ranking.baseline().time(), replay, files);
     judgement.findings = std::move(findings);

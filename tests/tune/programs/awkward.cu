@@ -173,7 +173,7 @@ int main(int argc, char** argv) {
   if (which == "large") huge();
   if (which == "arena" || which == "spread") in = huge() + count, out = in - count;
   if (which == "chain" || which == "fault" || which == "hang") run_chained(which, in);
-  Mirrored mirrored{in};
+  Mirrored mirrored{in, nullptr};
   if (which.find("mirror") == 0) cudaMallocHost(&mirrored.on_host, count * sizeof(float));
   if (which == "mirror_used") cudaMemcpy(mirrored.on_host, in, count * sizeof(float), cudaMemcpyDeviceToHost);
   if (which == "pointers") run_through_pointers(in, out);

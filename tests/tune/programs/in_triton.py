@@ -146,6 +146,9 @@ def measure(name):
     torch.manual_seed(1)
     grid, tensors, numbers = LAUNCHES[name]()
     launch = globals()[name][grid]
+    # This one reaches the power limit, as it does in the replay and in a real model, only after a while.
+    for _ in range(600 if name == "product" else 0):
+        launch(*tensors, *numbers)
     marks = [torch.cuda.Event(enable_timing=True) for _ in range(24)]
     for mark in marks:
         launch(*tensors, *numbers)
