@@ -29,7 +29,7 @@ Rule plateau_rule(const Trace& trace, double latency);
 // These have no chart if the run lacks their curves.
 Plot overview_plot(const Run& run, const Table& table);
 Plot carveouts_plot(const Curve& curve, const Table& table);
-Plot sm_map_plot(const Curve& curve, const Run& run);  // in rows by GPC, if the run shows them
+Plot sm_map_plot(const Curve& curve, const Run& run);  // in columns by GPC, if the run shows them
 
 // Puts each series' capacity on the curve of carve-outs, and into its legend.
 void mark_carveouts(Chart& chart, const Curve& curve, const Table& table);

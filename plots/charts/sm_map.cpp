@@ -49,17 +49,19 @@ Tiling tiles_by_id(int last_id) {
   return tiling;
 }
 
+// GPCs are the columns, since a phone has room for their numbers but not for those of a GPC's SMs.
 Tiling tiles_by_gpc(const experiments::gpcs::Groups& groups) {
   Tiling tiling{
-      .columns = {.name = "the GPC's SMs, in the order of their ids"},
+      .columns = {.name = "GPC"},
+      .rows = {.name = "the GPC's SMs, in the order of their ids"},
       .caption =
-          "each row is one GPC, so columns of one shade mean that an SM's place within its GPC sets its latency."};
-  std::vector<std::string>& columns = tiling.columns.categories;
-  for (std::size_t row = 0; row < groups.size(); ++row) {
-    tiling.rows.categories.push_back(fmt::format("GPC {}", row));
-    for (std::size_t column = 0; column < groups[row].size(); ++column) {
-      if (column == columns.size()) columns.push_back(std::to_string(column));
-      tiling.places[groups[row][column]] = {static_cast<double>(column), static_cast<double>(row)};
+          "each column is one GPC, so rows of one shade mean that an SM's place within its GPC sets its latency."};
+  std::vector<std::string>& rows = tiling.rows.categories;
+  for (std::size_t column = 0; column < groups.size(); ++column) {
+    tiling.columns.categories.push_back(std::to_string(column));
+    for (std::size_t row = 0; row < groups[column].size(); ++row) {
+      if (row == rows.size()) rows.push_back(std::to_string(row));
+      tiling.places[groups[column][row]] = {static_cast<double>(column), static_cast<double>(row)};
     }
   }
   return tiling;

@@ -133,15 +133,15 @@ TEST(SmMap, PlacesEachSmByItsIdAndLeavesGapsEmpty) {
   EXPECT_TRUE(map.patches.back().x.holds(4) && map.patches.back().y.holds(1));
 }
 
-TEST(SmMap, HasARowForEachGpc) {
+TEST(SmMap, HasAColumnForEachGpc) {
   DrawnRun drawn;
   drawn.run.device.sm_ids = {0, 1, 2, 3, 4, 14};
   drawn.add("gpc.counter_steps", {}, DrawnRun::cycles(), {{.points = {{1, {5}}, {3, {1e6}}}}});
   drawn.add("gpc.by_sm", {}, {}, {{.points = {{0, {0}}, {1, {1}}, {2, {0}}, {3, {1}}, {4, {0}}, {14, {1}}}}});
   const Chart map = chart_named(drawn, "l2.map");
-  EXPECT_THAT(map.y.axis.categories, ElementsAre("GPC 0", "GPC 1"));
+  EXPECT_THAT(map.x.axis.categories, ElementsAre("0", "1"));
   EXPECT_EQ(map.patches.back().text, "214");
-  EXPECT_TRUE(map.patches.back().x.holds(2) && map.patches.back().y.holds(1));
+  EXPECT_TRUE(map.patches.back().x.holds(1) && map.patches.back().y.holds(2));
 }
 
 TEST(DefaultChart, GivesEachSeriesALaneInItsCategory) {
