@@ -60,7 +60,8 @@ class Constant:
             if in_cupy
             else f"cudaMemcpyToSymbol(fixed, {self.table}, sizeof fixed, 0, cudaMemcpyDeviceToDevice);"
         )
-        return Text(f"__constant__ float fixed[{count}];\n" + replaced(case.source(), {f"{self.table}[": "fixed["}), copy)
+        code = replaced(case.source(), {f"{self.table}[": "fixed["})
+        return Text(f"__constant__ float fixed[{count}];\n{code}", copy)
 
 
 @dataclass
@@ -138,8 +139,9 @@ def swapped(columns, rows):
 
 
 def grouped(rows):
+    row = f"(tl.program_id(0) // {224 * rows} * {rows} + tl.program_id(0) % {rows})"
     return {
-        "tl.program_id(0) // (N // TILE) * TILE": f"(tl.program_id(0) // {224 * rows} * {rows} + tl.program_id(0) % {rows}) * TILE",
+        "tl.program_id(0) // (N // TILE) * TILE": f"{row} * TILE",
         "tl.program_id(0) % (N // TILE) * TILE": f"tl.program_id(0) % {224 * rows} // {rows} * TILE",
     }
 

@@ -1,4 +1,4 @@
-"""The launches of the kernels in programs/, as programs in C++, CuPy and Triton. Each prints its time and a checksum."""
+"""The kernels in programs/, as programs in C++, CuPy and Triton. Each prints its time and a checksum."""
 
 import re
 from dataclasses import dataclass

@@ -76,7 +76,7 @@ def changes_text(found):
 
 
 def times_of(commands):
-    """Each program's time and checksum. Scripts share one interpreter, since starting it takes longer than they do."""
+    """Each program's time, checksum and time with L2 flushed, or the first again. Scripts share one interpreter."""
     if commands[0][0] == sys.executable:
         in_turn = "import runpy, sys\nfor script in sys.argv[1:]: runpy.run_path(script)"
         results = [run(sys.executable, "-c", in_turn, *(script for _, script in commands))]
@@ -85,21 +85,22 @@ def times_of(commands):
     lines = [line.split() for result in results for line in result.stdout.splitlines()]
     if len(lines) != len(commands):
         raise RuntimeError("".join(result.stderr[-600:] for result in results))
-    return [(float(microseconds), checksum) for microseconds, checksum in lines]
+    return [(float(warm), checksum, float((flushed or [warm])[0])) for warm, checksum, *flushed in lines]
 
 
 def hold_to_promise(name, found, commands):
     """`commands` run the program as it is, then each version by hand, and last the one with the edits typed in."""
     times = times_of(commands)
-    (before, checksum), (after, _) = times[0], times[-1]
-    by_hand = min(microseconds for microseconds, _ in times[:-1])
+    (before, checksum, before_flushed), after = times[0], times[-1 if found["changes"] else 0][0]
+    # What is gained only in a loop of launches is no gain.
+    by_hand = max(min(before / warm, before_flushed / flushed) for warm, _, flushed in times[:-1])
     off = after / found["best_microseconds"] - 1
-    same = all(each == checksum for _, each in times) or name.endswith("histogram")
+    same = all(each == checksum for _, each, _ in times) or name.endswith("histogram")
     line = f"{name}: {changes_text(found)}, in {found['seconds']:.1f} s. Promised {found['gain']:.2f}"
     line += f" ({found['gain_flushed']:.2f} flushed) from {found['microseconds']:.1f} us;"
-    line += f" got {before / after:.2f} from {before:.1f}, {off:+.1%}; by hand {before / by_hand:.2f}"
+    line += f" got {before / after:.2f} from {before:.1f}, {off:+.1%}; by hand {by_hand:.2f}"
     kept = abs(off) <= 0.05 or not found["changes"]
-    expect(kept and by_hand / after >= 0.95 and same, line + ("" if same else "; the results differ"))
+    expect(kept and before / after >= 0.95 * by_hand and same, line + ("" if same else "; the results differ"))
 
 
 def compare(programs, suffix):

@@ -1,4 +1,5 @@
-"""Kernels as people first write them in Triton. measure(KERNEL) prints the time of one, and a checksum."""
+"""Kernels as people first write them in Triton. measure(KERNEL) prints its time, a checksum and its time with
+L2 flushed."""
 
 import torch
 import triton
@@ -155,4 +156,11 @@ def measure(name):
         mark.record()
     torch.cuda.synchronize()
     times = sorted(1e3 * marks[i].elapsed_time(marks[i + 1]) for i in range(12, 23))
-    print(times[5], int(tensors[-1].view(torch.int16)[::101].cpu().sum()))
+    other_data = random(128 * M)
+    for start, end in zip(marks[:5], marks[5:], strict=False):
+        other_data.sum()
+        start.record()
+        launch(*tensors, *numbers)
+        end.record()
+    checksum = int(tensors[-1].view(torch.int16)[::101].cpu().sum())
+    print(times[5], checksum, sorted(1e3 * marks[i].elapsed_time(marks[i + 5]) for i in range(5))[2])
