@@ -111,6 +111,7 @@ std::vector<std::pair<std::uint64_t, std::uint64_t>> kept_near(const std::vector
   EXPECT_EQ(part.pieces.size() * piece_size, part.memory_size());
   EXPECT_EQ(part.pools.size(), part.memory_size() < whole.memory_size() ? 1U : 0U);
   std::vector<std::pair<std::uint64_t, std::uint64_t>> kept;
+  kept.reserve(part.regions.size());
   for (const auto& [span, symbol] : part.regions)
     kept.emplace_back((span.start - start) / piece_size, (span.end - start) / piece_size);
   return kept;

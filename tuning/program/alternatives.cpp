@@ -4,6 +4,7 @@
 #include <numeric>
 #include <set>
 
+#include "cacheprobe/access.hpp"
 #include "tuning/program/changes.hpp"
 #include "wording/text.hpp"
 
