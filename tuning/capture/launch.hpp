@@ -43,6 +43,17 @@ struct Span {
   }
 };
 
+// By rising address, with those that touch or overlap made one.
+inline std::vector<Span> merged(std::vector<Span> spans) {
+  std::ranges::sort(spans, {}, &Span::start);
+  std::vector<Span> runs;
+  for (const Span span : spans) {
+    if (runs.empty() || runs.back().end < span.start) runs.push_back(span);
+    runs.back() = runs.back().with(span);
+  }
+  return runs;
+}
+
 // Memory is hashed and stored in pieces of at most this size, and equal pieces are stored once.
 inline constexpr std::uint64_t piece_size = 2U << 20U;
 

@@ -11,16 +11,13 @@
 namespace cacheprobe::capture {
 
 // The whole pieces of a pool from just before each pointer, for a halo, to `reach` bytes after it.
-inline std::vector<Span> parts_near(std::vector<std::uint64_t> pointers, Span pool, std::uint64_t reach) {
-  std::ranges::sort(pointers);
+inline std::vector<Span> parts_near(const std::vector<std::uint64_t>& pointers, Span pool, std::uint64_t reach) {
   std::vector<Span> parts;
   for (const std::uint64_t pointer : pointers) {
     const std::uint64_t piece = pointer - (pointer - pool.start) % piece_size;
-    const Span part{piece == pool.start ? piece : piece - piece_size, std::min(pool.end, piece + piece_size + reach)};
-    if (parts.empty() || parts.back().end < part.start) parts.push_back(part);
-    parts.back() = parts.back().with(part);
+    parts.push_back({piece == pool.start ? piece : piece - piece_size, std::min(pool.end, piece + piece_size + reach)});
   }
-  return parts;
+  return merged(parts);
 }
 
 // The launch with only those parts of each pool. A pool is an allocation that an argument points into past its start.

@@ -12,14 +12,8 @@ constexpr std::uint64_t reservation_unit = 32U << 20U;
 std::vector<capture::Span> covering(const capture::Launch& launch, std::vector<capture::Span> spans,
                                     std::uint64_t unit) {
   for (const capture::Region& region : launch.regions) spans.push_back(region.span);
-  std::ranges::sort(spans, {}, &capture::Span::start);
-  std::vector<capture::Span> runs;
-  for (const capture::Span span : spans) {
-    const capture::Span whole{span.start / unit * unit, (span.end + unit - 1) / unit * unit};
-    if (runs.empty() || runs.back().end < whole.start) runs.push_back(whole);
-    runs.back() = runs.back().with(whole);
-  }
-  return runs;
+  for (capture::Span& span : spans) span = {span.start / unit * unit, (span.end + unit - 1) / unit * unit};
+  return capture::merged(spans);
 }
 
 }  // namespace
