@@ -5,11 +5,12 @@
 
 #include <csignal>
 #include <cstdlib>
+#include <iterator>
 #include <map>
-#include <sstream>
 
 #include "cacheprobe/errors.hpp"
 #include "tuning/capture/plain_files.hpp"
+#include "wording/text.hpp"
 
 namespace cacheprobe::capture {
 namespace {
@@ -41,11 +42,9 @@ std::string cupti_files(const Request& request) {
                                     "/usr/local/cuda",
                                     "/usr/local",
                                     environment("HOME") + "/.local"};
-  std::istringstream path{environment("PATH")};
-  for (std::string folder; std::getline(path, folder, ':');)
+  for (const std::string& folder : parts_of(environment("PATH"), ':'))
     prefixes.push_back(std::filesystem::path{folder}.parent_path());
-  std::istringstream libraries{environment("LD_LIBRARY_PATH")};
-  for (std::string folder; std::getline(libraries, folder, ':');) prefixes.push_back(folder);
+  std::ranges::move(parts_of(environment("LD_LIBRARY_PATH"), ':'), std::back_inserter(prefixes));
   // What is found here is loaded into the user's program, so it must not depend on the working folder.
   std::erase_if(prefixes, [](const std::string& prefix) { return !prefix.starts_with('/'); });
   std::string files;

@@ -7,6 +7,7 @@
 #include "tuning/capture/names.hpp"
 #include "tuning/capture/plain_files.hpp"
 #include "wording/escape.hpp"
+#include "wording/text.hpp"
 
 namespace cacheprobe::tune {
 namespace {
@@ -91,9 +92,7 @@ std::vector<std::string> parameter_names(const ptx::Kernel& kernel) {
 }
 
 std::string qualified_name(const std::string& symbol) {
-  std::string name = capture::demangled(symbol);
-  constexpr std::string_view unnamed = "(anonymous namespace)::";
-  for (std::size_t at = 0; (at = name.find(unnamed)) != std::string::npos;) name.erase(at, unnamed.size());
+  std::string name = replaced(capture::demangled(symbol), "(anonymous namespace)::", "");
   std::size_t start = 0;
   int depth = 0;
   for (std::size_t i = 0; i < name.size(); ++i) {
