@@ -19,6 +19,7 @@ constexpr const char* cupy_variable = "CUPY_COMPILE_WITH_PTX";
 constexpr const char* injection_variable = "CUDA_INJECTION64_PATH";
 // After Ctrl-C, the command may want to save its work.
 constexpr std::chrono::seconds time_to_stop{10};
+constexpr std::chrono::milliseconds look_interval{1};
 
 std::string environment(const char* name) {
   const char* const value = std::getenv(name);
@@ -101,25 +102,18 @@ void rehearse_if_asked(const process::ScratchFolder& folder, const Rehearsal& re
 
 process::Exit run_to_its_end(const process::Invocation& invocation, const process::ScratchFolder& folder,
                              const Rehearsal& rehearsal, const process::StopRequest& stop) {
-  bool stopping = false;
-  process::Child child{invocation, [&] {
-                         if (stopping) return false;
-                         rehearse_if_asked(folder, rehearsal);
-                         return stop && stop();
-                       }};
+  process::Child child{invocation};
   try {
+    while (!child.ends_by(process::Clock::now() + look_interval)) {
+      if (stop && stop()) throw process::Stopped{};
+      rehearse_if_asked(folder, rehearsal);
+    }
     return child.finish();
   } catch (const process::Stopped&) {
-    stopping = true;
     folder.write(stop_file, "");
     // Ctrl-C has reached the command too, but a signal to us alone has not.
     for (const auto wait : {std::chrono::seconds{1}, time_to_stop}) {
-      try {
-        child.finish(process::Clock::now() + wait);
-        break;
-      } catch (const process::TimedOut&) {
-        child.send_signal(SIGTERM);
-      }
+      if (!child.ends_by(process::Clock::now() + wait)) child.send_signal(SIGTERM);
     }
     throw;
   }

@@ -160,15 +160,22 @@ std::optional<std::string> Child::read_line(Clock::time_point deadline) {
   return line;
 }
 
-Exit Child::finish(Clock::time_point deadline) {
-  if (exit_) return *exit_;
-  shutdown(socket_, SHUT_WR);
+bool Child::ends_by(Clock::time_point deadline) {
+  if (exit_) return true;
   int status = 0;
   while (waitpid(process_, &status, WNOHANG) == 0) {
-    require_patience(deadline);
+    require_patience(no_deadline);
+    if (Clock::now() > deadline) return false;
     std::this_thread::sleep_for(exit_check_interval);
   }
-  return exit_.emplace(WIFSIGNALED(status) ? Exit{.signal = WTERMSIG(status)} : Exit{.status = WEXITSTATUS(status)});
+  exit_ = WIFSIGNALED(status) ? Exit{.signal = WTERMSIG(status)} : Exit{.status = WEXITSTATUS(status)};
+  return true;
+}
+
+Exit Child::finish(Clock::time_point deadline) {
+  shutdown(socket_, SHUT_WR);
+  if (!ends_by(deadline)) throw TimedOut{};
+  return exit_.value();
 }
 
 std::vector<Transcript> run_all(std::span<const Invocation> invocations, const StopRequest& stop,

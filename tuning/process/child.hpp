@@ -73,6 +73,8 @@ class Child {
 
   void send_signal(int signal) const;
 
+  bool ends_by(Clock::time_point deadline);
+
   // Closes its requests, and waits for its end.
   Exit finish(Clock::time_point deadline = no_deadline);
 
