@@ -63,6 +63,16 @@ TEST(TypicalLaunch, IsOfTheVersionThatAnAutotunerEndsOn) {
   EXPECT_EQ(autotuned(kept_of(403, autotuned).first).version, 1U);
 }
 
+// The watcher passes over a large launch only if its kernel would not be judged even after this much growth.
+TEST(TypicalLaunch, IsWishedForAgainBeforeTheLaunchesHaveGrownByTheStatedFactor) {
+  Tally tally;
+  double last_wish = 1;
+  for (int launch = 1; launch <= 10'000; ++launch) {
+    if (tally.launching({{1, 1, 1}, {128, 1, 1}}, &tally) != Tally::Wish::none) last_wish = launch;
+    ASSERT_LE(launch, Tally::growth_between_looks * last_wish);
+  }
+}
+
 std::vector<std::uint32_t> widths_of(const std::vector<std::function<std::uint64_t(std::uint64_t)>>& sites) {
   constexpr std::uint32_t blocks = 600;
   std::vector<std::vector<std::uint64_t>> starts;

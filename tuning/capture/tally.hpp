@@ -10,6 +10,19 @@
 
 namespace cacheprobe::capture {
 
+// Where a kernel's time stands among the program's.
+struct Standing {
+  std::size_t ahead = 0;  // kernels that took longer
+  double share = 0;
+
+  // Whether it is judged without being named. Even halving a kernel with a smaller share gains the program little.
+  [[nodiscard]] bool is_costly() const {
+    constexpr std::size_t most_kernels = 3;
+    constexpr double least_share = 0.1;
+    return ahead == 0 || (ahead < most_kernels && share >= least_share);
+  }
+};
+
 // Launches of one shape are expected to take about the same time.
 struct Shape {
   Dimensions grid{};
@@ -22,6 +35,9 @@ struct Shape {
 // One kernel's launches so far.
 class Tally {
  public:
+  // While no launch is kept, one is wished for each time that their number has grown by this factor.
+  static constexpr double growth_between_looks = 1.5;
+
   enum class Wish {
     none,
     guess,  // worth capturing in case it matters, which only its time will tell
@@ -43,7 +59,7 @@ class Tally {
         kept_time_ == 0 || known == shapes_.end() ||
         oddness(known->second.mean(), false) * least_improvement < oddness(kept_time_, kept_is_first_);
     if (!promises) return Wish::none;
-    next_look_ = launches_ + 1 + launches_ / 2;
+    next_look_ = 1 + static_cast<std::uint64_t>(growth_between_looks * static_cast<double>(launches_));
     return Wish::better;
   }
 

@@ -4,16 +4,13 @@
 
 #include "tuning/capture/names.hpp"
 #include "tuning/capture/plain_files.hpp"
+#include "tuning/capture/tally.hpp"
 #include "tuning/program/captured_kernel.hpp"
 #include "tuning/search/search.hpp"
 #include "wording/text.hpp"
 
 namespace cacheprobe::tune {
 namespace {
-
-// Even halving a kernel with a smaller share gains the program little.
-constexpr std::size_t most_kernels = 3;
-constexpr double least_kernel_share = 0.1;
 
 std::string why_not_captured(const capture::KernelSummary& kernel, const capture::Request& request) {
   if (!kernel.obstacle.empty()) return kernel.obstacle;
@@ -49,7 +46,7 @@ std::vector<Judgement> choose_kernels(const std::vector<capture::KernelSummary>&
   std::vector<Judgement> chosen;
   for (const capture::KernelSummary& kernel : kernels) {
     const double share = kernel.time / std::max(total, 1.0);
-    const bool is_costly = chosen.empty() || (chosen.size() < most_kernels && share >= least_kernel_share);
+    const bool is_costly = capture::Standing{chosen.size(), share}.is_costly();
     if (!(request.kernel.empty() ? is_costly : pattern.matches(kernel.symbol))) continue;
     chosen.push_back({kernel, share, {}, kernel.launch_file.empty() ? why_not_captured(kernel, request) : ""});
   }

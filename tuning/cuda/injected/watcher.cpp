@@ -21,6 +21,10 @@ constexpr std::size_t most_kept = 8;
 constexpr std::size_t most_kept_by_name = 32;
 constexpr double least_share = 0.03;
 
+// A launch with more memory takes a second or more to keep, so it waits until its kernel is close to being judged.
+constexpr std::uint64_t cheap_to_keep = 1U << 30U;
+constexpr std::uint64_t any_size = UINT64_MAX;
+
 // Launches whose time is not yet known are captured only while all capturing has taken less than this, and this share
 // of the program's time.
 constexpr auto guessing_budget = 1s;
@@ -83,18 +87,25 @@ Watcher::Kernel& Watcher::kernel_named(const char* symbol) {
   return kernels_.emplace(symbol, std::move(kernel)).first->second;
 }
 
-bool Watcher::leads(const Kernel& kernel) const {
-  double total = 0;
+capture::Standing Watcher::standing_of(const Kernel& kernel, double growth) const {
+  const double time = growth * kernel.tally.time();
+  double total = 1;
   std::size_t ahead = 0;
   for (const auto& [symbol, other] : kernels_) {
     total += other.tally.time();
-    ahead += other.selected && other.tally.time() > kernel.tally.time() ? 1 : 0;
+    ahead += other.selected && other.tally.time() > time ? 1 : 0;
   }
-  if (by_name_) return ahead < most_kept_by_name;
-  return ahead < most_kept && kernel.tally.time() > least_share * total;
+  return {ahead, time / total};
 }
 
-bool Watcher::wants(const LaunchCall& call, Kernel*& kernel, std::uint64_t& number) {
+std::uint64_t Watcher::memory_earned(const Kernel& kernel) const {
+  const capture::Standing now = standing_of(kernel, 1);
+  if (by_name_) return now.ahead < most_kept_by_name ? any_size : 0;
+  if (now.share > 0 && standing_of(kernel, Tally::growth_between_looks).is_costly()) return any_size;
+  return now.ahead < most_kept && now.share > least_share ? cheap_to_keep : 0;
+}
+
+std::uint64_t Watcher::memory_allowed(const LaunchCall& call, Kernel*& kernel, std::uint64_t& number) {
   std::unique_lock lock{counting_};
   kernel = &kernel_named(call.symbol);
   Tally::Wish wish = kernel->tally.launching({call.grid, call.block}, call.handle);
@@ -112,11 +123,11 @@ bool Watcher::wants(const LaunchCall& call, Kernel*& kernel, std::uint64_t& numb
     refresh();
     lock.lock();
   }
-  if (!is_eligible) return false;
+  if (!is_eligible) return 0;
   const bool can_guess = spent_ < guessing_budget + guessing_share * (Clock::now() - start_);
+  if (wish == Tally::Wish::guess && can_guess) return any_size;
   // One that is kept already has no claim on time past the budget, unless it is known to be unlike the others.
-  const bool has_claim = wish == Tally::Wish::better || kernel->file.empty();
-  return (wish == Tally::Wish::guess && can_guess) || (has_claim && leads(*kernel));
+  return wish == Tally::Wish::better || kernel->file.empty() ? memory_earned(*kernel) : 0;
 }
 
 helpers::Helpers& Watcher::helpers_of(CUcontext context) {
@@ -124,7 +135,7 @@ helpers::Helpers& Watcher::helpers_of(CUcontext context) {
   return helpers_.try_emplace(context, helpers_file_).first->second;
 }
 
-Watcher::Pending Watcher::copy_launch(const LaunchCall& call) {
+std::optional<Watcher::Pending> Watcher::copy_launch(const LaunchCall& call, std::uint64_t most_memory) {
   Pending pending{.launch = describe(call)};
   helpers::Helpers& helpers = helpers_of(call.context);
   helpers.wait(call.stream, patience_);
@@ -138,6 +149,7 @@ Watcher::Pending Watcher::copy_launch(const LaunchCall& call) {
   pending.launch.from_cupy = has_cupy();
   pending.removals = allocations_.removals();
   allocations_.find_reachable(pending.launch, variables_.of(module, call.symbol), helpers);
+  if (pending.launch.memory_size() > most_memory) return std::nullopt;
   pending.launch = rehearsals_.keep(std::move(pending.launch), store_, helpers, patience_);
   const std::scoped_lock count{counting_};
   spent_ += Clock::now() - start;
@@ -153,8 +165,9 @@ void Watcher::before_launch(const LaunchCall& call) {
   Kernel* kernel = nullptr;
   std::uint64_t number = 0;
   try {
-    if (!wants(call, kernel, number)) return;
-    pending_ = copy_launch(call);
+    const std::uint64_t most_memory = memory_allowed(call, kernel, number);
+    if (most_memory > 0) pending_ = copy_launch(call, most_memory);
+    if (!pending_) return;
     pending_->kernel = kernel;
     pending_->launch.number = number;
   } catch (const std::exception& error) {

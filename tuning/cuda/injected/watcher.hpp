@@ -62,10 +62,13 @@ class Watcher {
   };
 
   Kernel& kernel_named(const char* symbol);
-  [[nodiscard]] bool leads(const Kernel& kernel) const;
-  bool wants(const LaunchCall& call, Kernel*& kernel, std::uint64_t& number);
+  // As it would be if the kernel had taken `growth` times as long.
+  [[nodiscard]] capture::Standing standing_of(const Kernel& kernel, double growth) const;
+  [[nodiscard]] std::uint64_t memory_earned(const Kernel& kernel) const;
+  // Counts the launch, and gives the most memory that is worth keeping for it: 0 if it is not wanted.
+  std::uint64_t memory_allowed(const LaunchCall& call, Kernel*& kernel, std::uint64_t& number);
   helpers::Helpers& helpers_of(CUcontext context);
-  Pending copy_launch(const LaunchCall& call);
+  std::optional<Pending> copy_launch(const LaunchCall& call, std::uint64_t most_memory);
   void complete(Pending& pending, const LaunchCall& call);
   void keep_if_better(Pending& pending, const LaunchCall& call);
   void drop(Kernel& kernel);
