@@ -21,7 +21,8 @@ constexpr std::size_t most_kept = 8;
 constexpr std::size_t most_kept_by_name = 32;
 constexpr double least_share = 0.03;
 
-// A launch with more memory takes a second or more to keep, so it waits until its kernel is close to being judged.
+// A launch with more memory takes a second or more to keep. Past the budget for guessing, it waits until its kernel is
+// close to being judged. A kernel that later gains on the rest through graphs or longer launches can be missed.
 constexpr std::uint64_t cheap_to_keep = 1U << 30U;
 constexpr std::uint64_t any_size = UINT64_MAX;
 
@@ -98,11 +99,13 @@ capture::Standing Watcher::standing_of(const Kernel& kernel, double growth) cons
   return {ahead, time / total};
 }
 
-std::uint64_t Watcher::memory_earned(const Kernel& kernel) const {
+std::uint64_t Watcher::memory_earned(const Kernel& kernel, bool can_guess) const {
   const capture::Standing now = standing_of(kernel, 1);
   if (by_name_) return now.ahead < most_kept_by_name ? any_size : 0;
   if (now.share > 0 && standing_of(kernel, Tally::growth_between_looks).is_costly()) return any_size;
-  return now.ahead < most_kept && now.share > least_share ? cheap_to_keep : 0;
+  if (now.ahead >= most_kept || now.share <= least_share) return 0;
+  if (can_guess) return any_size;
+  return kernel.was_too_large ? 0 : cheap_to_keep;
 }
 
 std::uint64_t Watcher::memory_allowed(const LaunchCall& call, Kernel*& kernel, std::uint64_t& number) {
@@ -127,7 +130,7 @@ std::uint64_t Watcher::memory_allowed(const LaunchCall& call, Kernel*& kernel, s
   const bool can_guess = spent_ < guessing_budget + guessing_share * (Clock::now() - start_);
   if (wish == Tally::Wish::guess && can_guess) return any_size;
   // One that is kept already has no claim on time past the budget, unless it is known to be unlike the others.
-  return wish == Tally::Wish::better || kernel->file.empty() ? memory_earned(*kernel) : 0;
+  return wish == Tally::Wish::better || kernel->file.empty() ? memory_earned(*kernel, can_guess) : 0;
 }
 
 helpers::Helpers& Watcher::helpers_of(CUcontext context) {
@@ -166,8 +169,13 @@ void Watcher::before_launch(const LaunchCall& call) {
   std::uint64_t number = 0;
   try {
     const std::uint64_t most_memory = memory_allowed(call, kernel, number);
-    if (most_memory > 0) pending_ = copy_launch(call, most_memory);
-    if (!pending_) return;
+    if (most_memory == 0) return;
+    pending_ = copy_launch(call, most_memory);
+    if (!pending_) {
+      const std::scoped_lock lock{counting_};
+      kernel->was_too_large = true;
+      return;
+    }
     pending_->kernel = kernel;
     pending_->launch.number = number;
   } catch (const std::exception& error) {

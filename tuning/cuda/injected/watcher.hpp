@@ -50,6 +50,7 @@ class Watcher {
     capture::Tally tally{};
     bool selected = false;
     bool hopeless = false;
+    bool was_too_large = false;  // finding out takes a pass over its memory, so that is done once
     int failures = 0;
     std::string obstacle{};
     std::string file{};
@@ -64,7 +65,7 @@ class Watcher {
   Kernel& kernel_named(const char* symbol);
   // As it would be if the kernel had taken `growth` times as long.
   [[nodiscard]] capture::Standing standing_of(const Kernel& kernel, double growth) const;
-  [[nodiscard]] std::uint64_t memory_earned(const Kernel& kernel) const;
+  [[nodiscard]] std::uint64_t memory_earned(const Kernel& kernel, bool can_guess) const;
   // Counts the launch, and gives the most memory that is worth keeping for it: 0 if it is not wanted.
   std::uint64_t memory_allowed(const LaunchCall& call, Kernel*& kernel, std::uint64_t& number);
   helpers::Helpers& helpers_of(CUcontext context);
