@@ -47,8 +47,9 @@ std::optional<double> find_line(std::span<const Point> by_stride) {
   const double rise = std::ranges::max(latency) - hit;
   if (hit <= 0 || rise < least_contrast * hit) return std::nullopt;
 
-  // Past the line half as many lines are touched, and they fit but for a few crowded sets.
-  constexpr double still_missing = 0.75;
+  // Past the line half as many lines are touched, and they fit but for a few crowded sets. Four ways with random
+  // replacement can still miss three quarters as often, which must not pass for the line.
+  constexpr double still_missing = 0.8;
   constexpr double fitting = 0.55;
   std::size_t widest = latency.size() - 1;
   while ((latency[widest] - hit) / rise < still_missing) --widest;

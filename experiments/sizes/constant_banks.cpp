@@ -152,7 +152,8 @@ std::vector<int> sharing_sms(const Series& beside, const Point& alone) {
   constexpr Interval unclear{0.4, 0.85};
   std::vector<int> sharing;
   for (const Point& point : beside.points) {
-    const double rate = hit_rate(point, hit, miss).value;
+    // A neighbour slows every repeat, and a disturbance only some.
+    const double rate = hit_rate({point.x, {std::ranges::min(point.samples)}}, hit, miss).value;
     if (unclear.holds(rate)) throw Unknown{"some SMs neither evict the data nor leave it alone"};
     if (rate < unclear.low) sharing.push_back(static_cast<int>(std::clamp<double>(point.x, 0, INT32_MAX)));
   }

@@ -138,7 +138,12 @@ Figure reach_of(const TlbLevel& level) {
                   {std::floor(level.reach_interval.low), std::ceil(level.reach_interval.high)});
 }
 
-Figure miss_penalty_of(const TlbLevel& level) { return estimate(level.miss_penalty, level.miss_penalty_interval); }
+Figure miss_penalty_of(const TlbLevel& level) {
+  constexpr double widest_interval = 1.3;  // of the penalty; beyond it, the value is often off by over 15%
+  if (level.miss_penalty_interval.high > widest_interval * level.miss_penalty)
+    throw Unknown{"the miss penalty is too small beside the noise"};
+  return estimate(level.miss_penalty, level.miss_penalty_interval);
+}
 
 // Which lines happen to be timed moves their mean latency by less, and so does a miss in a first-level TLB.
 constexpr double flat_share = 0.04;

@@ -28,6 +28,11 @@ TEST(Edges, OneSlowStrideIsNoSaturation) {
   EXPECT_EQ(find_saturation(by_stride), std::nullopt);
 }
 
+TEST(Edges, AStrideThatMissesMuchLessThanTheOneBeforeIsNoLine) {
+  EXPECT_EQ(find_line(std::vector<Point>{{128, {209}}, {256, {186}}, {512, {115}}, {1024, {115}}}), std::nullopt);
+  EXPECT_EQ(find_line(std::vector<Point>{{128, {209}}, {256, {200}}, {512, {115}}, {1024, {115}}}), 256);
+}
+
 // A step of 300 cycles whose ramp has a ledge from 84 to 92.
 Edge edge_with_ledge(double ledge) {
   std::vector<Point> points;

@@ -50,6 +50,15 @@ TEST(Gpcs, TellWhoSharesAConstantL15) {
   EXPECT_EQ(status_of(across, "constant_l15.per_gpc"), Status::unresolved);
 }
 
+TEST(Gpcs, AnSmThatWasOnlyDisturbedDoesNotShareTheConstantCache) {
+  cacheprobe::Run run = run_on(with_sms(24, 2), {.only = {"constant_banks"}});
+  const double sharing = measured(analyse(run), "constant_l15.shared_by_sms");
+  Series& beside = std::ranges::find(run.curves, "constant_l15.neighbours", &Curve::name)->series.front();
+  for (Point& point : beside.points) point.samples.insert(point.samples.end(), 6, 3 * point.samples.front());
+  beside.points.front().samples.resize(2);  // the control
+  EXPECT_EQ(measured(analyse(run), "constant_l15.shared_by_sms"), sharing);
+}
+
 TEST(Slices, AreCountedOverOneTwoOrFourPartitions) {
   GpuModel model = with_sms(4, 1);
   model.l2_slices = 22;
