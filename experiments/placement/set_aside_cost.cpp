@@ -52,10 +52,11 @@ Series sweep_capacity(MeasureContext& context, const SetAside& set_aside, State 
     trial.steps.insert(trial.steps.end(), {by_all, l2_peek(context, ring)});
     return trial;
   };
-  // Only beside a full set-aside does the edge move with the data's physical pages.
+  // Beside a full set-aside no start is even, so many are tried.
   const bool full = state == State::full;
   TrialAt varied = at_varied_offsets(context, at_offset);
-  const TrialAt at = [&](double footprint) { return full ? varied(footprint) : at_offset(footprint, 0_B); };
+  const Bytes even = l2::even_start(context);
+  const TrialAt at = [&](double footprint) { return full ? varied(footprint) : at_offset(footprint, even); };
   const auto sizes = [&](double ratio) { return geometric(nominal / 32, scaled(nominal, 1.3), ratio, line); };
   Series series = sweep(context, size_text(set_aside.request) + ", " + name_of(state), sizes(coarse_ratio), at);
   for (const CloserLook& look : std::span{closer_looks}.first(set_aside.named ? closer_looks.size() : 0)) {

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <span>
 
 #include "experiments/sizes/cache_sweeps.hpp"
 #include "experiments/toolbox.hpp"
@@ -14,6 +15,7 @@ namespace {
 constexpr const char* far_series = "far";
 constexpr const char* dram_series = "dram";
 constexpr const char* span_parameter = "footprint";
+constexpr const char* offset_parameter = "first_edge_offset";
 
 // Enough that which lines happen to be timed moves the mean by well under 1%.
 constexpr std::uint32_t timed_loads = 32768;
@@ -82,20 +84,48 @@ std::optional<Edge> rough_edge(MeasureContext& context, const Chase& chase) {
   return std::nullopt;
 }
 
+// Each edge is swept from the page at which it comes latest. A plateau is the same from any.
+struct EdgeSite {
+  Edge edge;
+  Bytes offset;
+};
+
+Bytes offset_for(double size, std::span<const EdgeSite> sites) {
+  constexpr double ramp_end = 1.3;  // times the half-miss size
+  const auto near = std::ranges::find_if(
+      sites, [&](const EdgeSite& site) { return size >= site.edge.onset && size <= ramp_end * site.edge.half_miss; });
+  return near == sites.end() ? 0_B : near->offset;
+}
+
 Series sweep_sizes(MeasureContext& context, const Chase& chase, Bytes line) {
   // A partitioned L2's second plateau spans less than a doubling, so the steps are finest where it could lie.
   constexpr double fine_ratio = 1.09;
+  constexpr std::size_t most_edges = 2;
   const Bytes nominal = context.device().l2_size;
   std::vector<double> sizes = geometric(nominal / 128, nominal / 3, 1.6, line);
   for (const double size : geometric(nominal / 3, scaled(nominal, 1.4), fine_ratio, line)) sizes.push_back(size);
   for (const double size : geometric(scaled(nominal, 1.4), widest_sweep(context), 1.4, line)) sizes.push_back(size);
 
-  const TrialAt at = [&](double size) {
-    return chase({.footprint = to_bytes(size), .stride = line, .seed = context.seed()});
+  const auto at_offset = [&](double size, Bytes offset) {
+    return chase(
+        {.offset = offset, .footprint = round_up(to_bytes(size), line), .stride = line, .seed = context.seed()});
   };
+  std::vector<EdgeSite> sites;
+  const TrialAt at = [&](double size) { return at_offset(size, offset_for(size, sites)); };
   Series series = sweep(context, name_of(Path::l2), sizes, at);
+  const TlbShare tlb = context.tlb_share(footprint);
+  const std::vector<Level> levels = tlb.levels(series.points);
+  for (std::size_t i = 0; i < most_edges; ++i) {
+    const std::optional<Edge>& edge = levels[i].edge;
+    if (!edge) break;
+    sites.push_back(
+        {*edge, roomiest_offset(context, *edge, {levels[i].latency, levels[i + 1].latency}, tlb, at_offset)});
+  }
+  std::erase_if(series.points, [&](const Point& point) { return offset_for(point.x, sites) > 0_B; });
+  extend(context, series, sizes, at);
+  series.parameters = {{offset_parameter, sites.empty() ? 0 : sites.front().offset.as_double()}};
   refine(context, series, at,
-         {.step = line, .precision = 0.01, .points_per_round = 2, .edges = 2, .tlb = context.tlb_share(footprint)});
+         {.step = line, .precision = 0.01, .points_per_round = 2, .edges = most_edges, .tlb = tlb});
   return series;
 }
 
@@ -217,6 +247,10 @@ Plateaus plateaus_of(const Curves& curves) {
   if (edges > 1) found.far = levels[edges - 1];
   if (edges > 0) found.dram = levels[edges];
   return found;
+}
+
+Bytes even_start(const Curves& curves) {
+  return to_bytes(parameter(curves.curve(footprint).series.at(0), offset_parameter));
 }
 
 std::uint32_t warm_laps(const Curves& curves) {

@@ -62,6 +62,9 @@ struct Plateaus {
 };
 Plateaus plateaus_of(const Curves& curves);
 
+// The offset from which consecutive pages fill the nearest L2's sets most evenly.
+Bytes even_start(const Curves& curves);
+
 // The laps after which a ring that fits has pushed everything else out of its way in the L2.
 std::uint32_t warm_laps(const Curves& curves);
 

@@ -12,8 +12,9 @@ namespace {
 void measure(MeasureContext& context) {
   const Bytes nominal = context.device().l2_size;
   const Bytes line = known_line(context, l2::cache);
+  const Bytes offset = l2::even_start(context);
   const TrialAt at = [&](double size) {
-    const Ring ring{.footprint = to_bytes(size), .stride = line, .seed = context.seed()};
+    const Ring ring{.offset = offset, .footprint = to_bytes(size), .stride = line, .seed = context.seed()};
     const Stream by_all = read_all(ring, Hint::cg, l2::warm_laps(context), Readers::every_sm);
     return Trial{.steps = {clear_l2(context, ring.end()), by_all, l2_peek(context, ring)}};
   };

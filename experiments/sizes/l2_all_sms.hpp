@@ -15,7 +15,8 @@ inline constexpr CurveKey footprint{
     .y = latency_axis,
     .tlb_control = &l2::tlb_control};
 
-inline constexpr FigureKey capacity{"l2.capacity_all_sms", Unit::bytes, "L2's capacity for data that every SM reads",
+inline constexpr FigureKey capacity{"l2.capacity_all_sms", Unit::bytes,
+                                    "L2's capacity for data that every SM reads, on the best physical pages",
                                     "Capacity"};
 
 extern const Experiment experiment;

@@ -4,6 +4,8 @@
 #include <map>
 #include <utility>
 
+#include "analysis/fit/thresholds.hpp"
+
 namespace cacheprobe::probes {
 
 Bytes largest_offset(const Prober& prober) {
@@ -14,7 +16,32 @@ Bytes largest_offset(const Prober& prober) {
   return std::min(spare / offset_step, most_pages) * offset_step;
 }
 
-TrialAt at_varied_offsets(const Prober& prober, std::function<Trial(double x, Bytes offset)> trial_at) {
+Bytes roomiest_offset(Prober& prober, const Edge& edge, Interval plateaus, const analysis::TlbShare& tlb,
+                      const TrialAtOffset& trial_at) {
+  // With 80 slices every fifth page is an even start. With 94 none is, but one of a dozen comes within 1%.
+  constexpr std::uint64_t most_pages = 12;
+  constexpr double step = 1.01;
+  constexpr double furthest = 1.2;  // times the half-miss size
+  const double barely_risen = fit::onset_share * (plateaus.high - plateaus.low);
+  const auto latency = [&](double x, Bytes offset) {
+    return prober.run({trial_at(x, offset)}).front().back().per_load.count - tlb.at(x);
+  };
+  const auto usual_latency = [&](double x, Bytes offset) {
+    return median({latency(x, offset), latency(x, offset), latency(x, offset)});
+  };
+  const std::uint64_t pages = std::min(largest_offset(prober) / offset_step + 1, most_pages);
+  if (pages == 1) return 0_B;
+  double most = edge.onset / step;
+  const double slowest_hit = plateaus.low + barely_risen;
+  Bytes best;
+  for (Bytes offset; offset < pages * offset_step; offset = offset + offset_step) {
+    for (; most < furthest * edge.half_miss && latency(step * most, offset) <= slowest_hit; most *= step) best = offset;
+  }
+  // Noise may have stopped the first page early.
+  return best > 0_B && usual_latency(most, 0_B) > usual_latency(most, best) + barely_risen ? best : 0_B;
+}
+
+TrialAt at_varied_offsets(const Prober& prober, TrialAtOffset trial_at) {
   const std::uint64_t offsets = largest_offset(prober) / offset_step + 1;
   const std::uint64_t pages_apart = offsets % 3 == 0 ? 1 : 3;  // so that every offset is reached
   return [=, trial_at = std::move(trial_at), visits = std::map<double, std::uint64_t>{}](double x) mutable {

@@ -10,6 +10,8 @@
 
 namespace cacheprobe::probes {
 
+using TrialAtOffset = std::function<Trial(double x, Bytes offset)>;
+
 // Enough extra repeats for the median over offsets to be steady.
 constexpr int offset_repeats = 9;
 
@@ -19,8 +21,13 @@ constexpr Bytes offset_step = 2_MiB;
 // It leaves room for a trial's tables and a flush.
 Bytes largest_offset(const Prober& prober);
 
+// Consecutive pages fill the L2's sets evenly only if they start at the right one, and elsewhere a few sets overflow
+// early. This gives the offset at which an edge, seen at offset 0 between two latencies, comes latest.
+Bytes roomiest_offset(Prober& prober, const Edge& edge, Interval plateaus, const analysis::TlbShare& tlb,
+                      const TrialAtOffset& trial_at);
+
 // Gives each repeat of a point the next offset, as far as memory allows.
-TrialAt at_varied_offsets(const Prober& prober, std::function<Trial(double x, Bytes offset)> trial_at);
+TrialAt at_varied_offsets(const Prober& prober, TrialAtOffset trial_at);
 Case at_varied_offsets(const Prober& prober, std::string name, std::function<Trial(Bytes offset)> trial_at);
 
 }  // namespace cacheprobe::probes

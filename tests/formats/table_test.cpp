@@ -28,7 +28,7 @@ L2, whole         38 MiB   40 MiB                    400   200
 DRAM                                                 600   300
 
 Plan on                                             Size
-L2 for a table that all SMs read, with no stream  18 MiB
+L2 for a table that all SMs read, at best         18 MiB
 L2 for persisting data, at the largest set-aside  29 MiB
 L1 beside 100 KiB of shared memory                20 KiB
 
@@ -41,7 +41,7 @@ TEST(TableText, SaysWhatL2KeepsBesideAStream) {
   Table table = example_table();
   table.figures["l2.read_bandwidth_all_sms"] = Figure::measured(Unit::gigabytes_per_second, 4500, {4400, 4600});
   table.figures["l2.capacity_beside_stream"] = Figure::measured(Unit::bytes, 3 << 20, {2 << 20, 4 << 20});
-  EXPECT_THAT(render(table, Format::text), testing::AllOf(testing::ContainsRegex("no stream +18 MiB +4500\n"),
+  EXPECT_THAT(render(table, Format::text), testing::AllOf(testing::ContainsRegex("at best +18 MiB +4500\n"),
                                                           testing::ContainsRegex("beside a 1:1 stream +about 3 MiB\n"),
                                                           HasSubstr("A 1:1 stream moves one byte")));
 }
@@ -59,7 +59,7 @@ TEST(TableText, AnL2OfOnePartHasOneRow) {
   table.figures["l2.near_capacity"] = table.figures["l2.capacity_all_sms"] = Figure::unsupported("one partition");
   const std::string text = render(table, Format::text);
   EXPECT_THAT(text, testing::ContainsRegex("\nL2 +38 MiB +40 MiB +200 +100 +5000\n"));
-  EXPECT_THAT(text, testing::ContainsRegex("with no stream +38 MiB\n"));
+  EXPECT_THAT(text, testing::ContainsRegex("at best +38 MiB\n"));
   EXPECT_THAT(text, Not(HasSubstr("near")));
 }
 

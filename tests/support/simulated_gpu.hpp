@@ -9,7 +9,7 @@
 namespace cacheprobe::sim {
 
 // A Gpu that sends every access through model caches, and then adds the model's noise and faults.
-class SimulatedGpu final : public Gpu {
+class SimulatedGpu : public Gpu {
  public:
   explicit SimulatedGpu(const GpuModel& model = {});
 

@@ -72,7 +72,7 @@ Overview::Part plan_part(const Table& table) {
     const bool has_rate = table.valued(rate) != nullptr;
     part.rows.push_back({{std::move(use)}, entry(table, size.name()), entry(table, has_rate ? rate : "")});
   };
-  add("L2 for a table that all SMs read, with no stream", l2_for_all_sms(table), gather::read_bandwidth.name());
+  add("L2 for a table that all SMs read, at best", l2_for_all_sms(table), gather::read_bandwidth.name());
   add("L2 for that table beside a 1:1 stream", gather::capacity_beside_stream);
   add("L2 for that table if the stream uses __ldcs, __stcs", gather::capacity_beside_evict_first);
   add("L2 for persisting data, at the largest set-aside", persisting::max_retained);

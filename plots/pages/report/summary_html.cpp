@@ -31,7 +31,7 @@ KeyFigure l2_to_plan_on(const Table& table) {
   if (table.valued(gather::capacity_beside_stream.name()) != nullptr)
     return {"L2 for a table that all SMs read", l2_for_all_sms(table), gather::capacity_beside_stream,
             " beside a stream"};
-  return {"L2 for a table, with no stream", l2_for_all_sms(table), l2::cache.latency()};
+  return {"L2 for a table, at best", l2_for_all_sms(table), l2::cache.latency()};
 }
 
 std::vector<std::string> run_warnings(const Run& run, const Table& table) {
