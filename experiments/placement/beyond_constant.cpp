@@ -17,6 +17,9 @@ constexpr std::array placements{Placement::constant, Placement::global, Placemen
 constexpr const char* after_stream = " after a stream";
 constexpr const char* beside_stream = " beside a stream";
 
+// A table lies in one physical page, and what a stream does to it differs between pages by up to this share.
+constexpr double among_pages = 0.03;
+
 std::string obstacle_to(Placement placement, const Device& device) {
   return persists(placement) ? device.no_set_aside_reason : "";
 }
@@ -84,14 +87,18 @@ void infer(InferContext& context) {
     for (const Size size : sizes) {
       if (size == Size::two_banks && placement == Placement::constant) continue;
       const double table = size_of(size, context.device()).as_double();
-      const auto read = [&](const FigureFamily<Size, Placement>& figure, const CurveKey& source, const char* suffix) {
+      const auto read = [&](const FigureFamily<Size, Placement>& figure, const CurveKey& source, const char* suffix,
+                            double margin = 0) {
         context.infer_unless(obstacle_to(placement, context.device()), figure(size, placement), source,
-                             typical_at(name_of(placement) + suffix, table));
+                             [&](const Curve& curve) {
+                               const Figure found = typical_at(name_of(placement) + suffix, table)(curve);
+                               return with_margin(found, margin * found.value);
+                             });
       };
       read(latency, latency_by_size, "");
-      read(latency_after_stream, latency_by_size, after_stream);
+      read(latency_after_stream, latency_by_size, after_stream, among_pages);
       read(lookups, throughput_by_size, "");
-      read(lookups_beside_stream, throughput_by_size, beside_stream);
+      read(lookups_beside_stream, throughput_by_size, beside_stream, among_pages);
     }
   }
 }

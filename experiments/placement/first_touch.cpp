@@ -71,8 +71,8 @@ Figure first_read(const Curve& curve, Path path, const char* state) {
   constexpr double among_copies = 0.07;
   if (state == std::string_view{copied_state}) read = analysis::with_margin(read, among_copies * read.value);
   if (lies_in_global_memory(path) || state == std::string_view{warm_state}) return read;
-  const Interval among_pages = typical(point_at(curve, name_of(Path::l1), state)).interval;
-  return analysis::with_margin(read, among_pages.high - among_pages.low);
+  const std::vector<double>& among_pages = point_at(curve, name_of(Path::l1), state).samples;
+  return analysis::with_margin(read, quantile(among_pages, 0.9) - quantile(among_pages, 0.1));
 }
 
 Figure l15_miss_penalty(const InferContext& context) {

@@ -15,7 +15,8 @@ namespace {
 constexpr const char* granted_series = "granted";
 constexpr const char* hinted_flag = "hinted";
 constexpr Bytes smallest_request = 1_B;
-constexpr int first_offsets = 5;  // beyond the least repeats
+constexpr int first_offsets = 5;            // beyond the least repeats
+constexpr double small_among_pages = 0.03;  // what a small set-aside keeps moves so much if a run gets other pages
 constexpr double alike_at_every_offset = 1.02;
 
 void sweep_grants(MeasureContext& context) {
@@ -137,7 +138,10 @@ void infer(InferContext& context) {
   from_window(latency, most, [](const Series& series) { return typical(series.points.at(0)); });
   for (const Request request : named_requests) {
     const Bytes size = size_of(request, context.device());
-    from_window(retained(request), size, bytes_retained);
+    from_window(retained(request), size, [&](const Series& series) {
+      const Figure kept = bytes_retained(series);
+      return request == Request::largest ? kept : with_margin(kept, std::round(small_among_pages * kept.value));
+    });
     from_window(granted(request), size,
                 [](const Series& series) { return reported(parameter(series, grant_parameter)); });
   }

@@ -97,7 +97,8 @@ void stream_through_l2(MeasureContext& context, Bytes short_stream) {
     return Stream{.offset = flush(at).offset, .size = std::min(short_stream, flush(at).size)};
   };
   add(once_series, flush, {deciding_repeats});
-  add(twice_series, twice, {deciding_repeats});
+  // What stores leave differs so much between pages that four samples may all come from the best ones.
+  add(twice_series, twice, {2 * deciding_repeats});
   add(short_series, brief, {});
   context.keep(std::move(curve));
 }
