@@ -5,6 +5,7 @@
 #include "advice/check/boards.hpp"
 #include "advice/check/limit.hpp"
 #include "experiments/nominal.hpp"
+#include "experiments/sizes/shared.hpp"
 #include "experiments/throughput/bandwidth.hpp"
 #include "wording/figures.hpp"
 #include "wording/text.hpp"
@@ -40,10 +41,25 @@ double least_share_of_dram(const Device& device) {
   return is_plain ? least_share_of_peak : with_overheads;
 }
 
+bool has_known_rates(const Device& device) {
+  return device.compute_major >= volta && device.compute_major <= newest_known_major;
+}
+
+bool has_full_width_shared(const Device& device) { return device.compute_capability() != "7.5"; }
+
+// The clock is read between kernels. Where a card throttles, shared memory's rate shows the clock while they run.
+double mhz_under_load(const Card& card) {
+  const Device& device = card.device();
+  const auto rate = card.table.value(experiments::bandwidth::read(experiments::shared::memory).name());
+  if (!rate || !was_throttled(card) || !has_known_rates(device)) return card.clock_mhz();
+  const double width = has_full_width_shared(device) ? full_bytes_per_cycle : full_bytes_per_cycle / 2;
+  return std::min(card.clock_mhz(), 1e3 * *rate / (width * static_cast<double>(device.sm_count())));
+}
+
 // SMs on a slow clock cannot keep DRAM or the link busy, and under a power cap it may fall further while they try.
 double share_kept_busy(const Card& card) {
   const double enough_mhz = (is_at_usual_cap(card) ? 1 : usual_share_of_clock) * card.device().peak_sm_clock_mhz;
-  return enough_mhz > 0 ? std::min(1.0, card.clock_mhz() / enough_mhz) : 1;
+  return enough_mhz > 0 ? std::min(1.0, mhz_under_load(card) / enough_mhz) : 1;
 }
 
 Limit dram_rate(const Card& card, const experiments::FigureKey& key, double share) {
@@ -68,7 +84,7 @@ Limit dram_rate(const Card& card, const experiments::FigureKey& key, double shar
 // (github.com/YKTian-x2b/AmpereArchViaMicroBenchMark), and Ada and GeForce Blackwell are taken to do no worse.
 Limit sm_rate(const Card& card, bool full_width) {
   const Device& device = card.device();
-  if (device.compute_major < volta || device.compute_major > newest_known_major)
+  if (!has_known_rates(device))
     return no_limit("this release knows no rate for compute capability " + device.compute_capability());
   // The clock is read between kernels, and a power cap may lower it while they run.
   const double mhz = is_at_usual_cap(card) ? std::min(card.clock_mhz(), base_share_of_clock * device.peak_sm_clock_mhz)
@@ -134,7 +150,7 @@ Limit l1_read(const Card& card) {
                  device.compute_major < newest_known_major && device.compute_minor == 0 && !is_integrated(device));
 }
 
-Limit shared_read(const Card& card) { return sm_rate(card, card.device().compute_capability() != "7.5"); }
+Limit shared_read(const Card& card) { return sm_rate(card, has_full_width_shared(card.device())); }
 
 Limit slowest_sm(const Card& card) {
   // On Hopper the furthest SM takes 8% longer. Other chips have not been measured, and may spread far more.

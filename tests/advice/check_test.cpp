@@ -227,7 +227,8 @@ TEST(Check, GivesASlowClockAsTheOneCauseWithNvmlsReason) {
 }
 
 TEST(Check, BlamesTheClockForACardThatThrottlesOnlyWhileKernelsRun) {
-  EXPECT_EQ(outcome(throttled(with_rates(h100_run(), 0.75))), "sm_clock");
+  for (const double share : {0.75, 0.5})
+    EXPECT_EQ(outcome(throttled(with_rates(h100_run(), share))), "sm_clock") << share;
 }
 
 TEST(Check, PassesAT4AtItsPowerCapButNotOneThatIsHotOrStuck) {
