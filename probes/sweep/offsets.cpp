@@ -35,7 +35,10 @@ Bytes roomiest_offset(Prober& prober, const Edge& edge, Interval plateaus, const
   const double slowest_hit = plateaus.low + barely_risen;
   Bytes best;
   for (Bytes offset; offset < pages * offset_step; offset = offset + offset_step) {
-    for (; most < furthest * edge.half_miss && latency(step * most, offset) <= slowest_hit; most *= step) best = offset;
+    while (most < furthest * edge.half_miss && latency(step * most, offset) <= slowest_hit) {
+      most *= step;
+      best = offset;
+    }
   }
   // Noise may have stopped the first page early.
   return best > 0_B && usual_latency(most, 0_B) > usual_latency(most, best) + barely_risen ? best : 0_B;

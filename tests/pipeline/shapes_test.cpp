@@ -3,6 +3,8 @@
 #include <array>
 #include <string_view>
 
+#include "experiments/curves.hpp"
+#include "experiments/sizes/l2.hpp"
 #include "tests/pipeline/pipeline.hpp"
 #include "tests/support/scored_run.hpp"
 
@@ -38,9 +40,10 @@ class NamedShape : public testing::TestWithParam<std::string> {};
 
 TEST_P(NamedShape, GivesItsGeometry) {
   const GpuModel model = shape(GetParam());
-  const Table table = analyse(scored_run(model));
+  const cacheprobe::Run run = scored_run(model);
+  const Table table = analyse(run);
   expect_published_edges(table, model);
-  auto truth = ground_truth(model);
+  auto truth = ground_truth(model, experiments::l2::even_start(experiments::Curves{run}));
   if (!model.runs_kernels_together) truth.erase("constant_l15.capacity");
   Score score;
   score.add(table, truth);

@@ -32,10 +32,11 @@ Bytes find_onset(Bytes nominal, Bytes line, const std::function<double(const Rin
   return flat * line;
 }
 
-Bytes l2_onset(GpuModel model, Bytes nominal, double plateau, double next_plateau) {
+Bytes l2_onset(GpuModel model, Bytes offset, Bytes nominal, double plateau, double next_plateau) {
   model.tlb.reset();
   model.latency.l2_spread = 0;
-  return find_onset(nominal, model.l2.line, [&](const Ring& ring) {
+  return find_onset(nominal, model.l2.line, [&](Ring ring) {
+    ring.offset = offset;
     Hierarchy hierarchy(model);
     const Route route = route_of(hierarchy, Path::l2, ring);
     walk(hierarchy, {.path = Path::l2, .ring = ring, .loads = unmeasured_laps * ring.nodes()}, route);
@@ -77,7 +78,7 @@ void add_sm(Truth& truth, const GpuModel& model) {
   }
 }
 
-void add_beyond_sm(Truth& truth, const GpuModel& model) {
+void add_beyond_sm(Truth& truth, const GpuModel& model, Bytes first_edge_offset) {
   const Latencies& latency = model.latency;
   std::vector<double> by_sm(model.sm_count);
   for (std::uint32_t sm = 0; sm < model.sm_count; ++sm) by_sm[sm] = model.l2_latency_of(sm);
@@ -99,10 +100,13 @@ void add_beyond_sm(Truth& truth, const GpuModel& model) {
   const double last_plateau = split ? (latency.far_partition + latency.dram) / 2 : 0;
   const double dram = latency.dram + (split ? latency.far_partition / 2 : 0);
   truth["dram.latency"] = near + dram;
-  truth["l2.capacity"] = l2_onset(model, model.l2_size(), latency.l2 + last_plateau, latency.l2 + dram).as_double();
+  truth["l2.capacity"] =
+      l2_onset(model, split ? 0_B : first_edge_offset, model.l2_size(), latency.l2 + last_plateau, latency.l2 + dram)
+          .as_double();
   if (split) {
     truth["l2.far_latency"] = near + last_plateau;
-    truth["l2.near_capacity"] = l2_onset(model, model.l2.size(), latency.l2, latency.l2 + last_plateau).as_double();
+    truth["l2.near_capacity"] =
+        l2_onset(model, first_edge_offset, model.l2.size(), latency.l2, latency.l2 + last_plateau).as_double();
   }
   if (model.tlb) {
     // A TLB whose miss adds only a few percent is a first level.
@@ -162,10 +166,10 @@ Bytes true_capacity(const CacheGeometry& geometry) {
   });
 }
 
-Truth ground_truth(const GpuModel& model) {
+Truth ground_truth(const GpuModel& model, Bytes first_edge_offset) {
   Truth truth;
   add_sm(truth, model);
-  add_beyond_sm(truth, model);
+  add_beyond_sm(truth, model, first_edge_offset);
   add_behaviour(truth, model);
   add_bandwidths(truth, model);
   return truth;

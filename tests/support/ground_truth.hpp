@@ -11,6 +11,7 @@ namespace cacheprobe::sim {
 Bytes true_capacity(const CacheGeometry& geometry);
 
 // The right value of each figure that the model settles, by name. It uses neither the probes nor the fitter.
-std::map<std::string, double> ground_truth(const GpuModel& model);
+// With stray lines, the L2's first edge depends on the offset that it is swept from.
+std::map<std::string, double> ground_truth(const GpuModel& model, Bytes first_edge_offset = {});
 
 }  // namespace cacheprobe::sim
