@@ -31,11 +31,12 @@ device_code = $(file <$(1)) \
 device_code_has = $(filter $(1),$(call device_code,$(2)))
 experiment_unit_of = $(if $(and $(filter-out $(owns_the_bank),$(1)),$(call device_code_has,__constant__,$(1))),, \
   experiments/$(if $(call device_code_has,__shared__,$(1)),shared_memory_)kernels.unit.cu)
+# The lookup kernels can all use one bank. The strided ones stay alone, or that unit would hold up a parallel build.
+lookups_in_a_unit := $(addprefix probes/cuda/lookups/,broadcast_kernels.cu gather_kernels.cu)
 # These of the toolbox's kernels need neither memory, so they join the experiments'.
 plain_kernels := probes/cuda/chase/all_sm_kernels.cu probes/cuda/device/query_kernels.cu
-# The lookup kernels can all use one bank.
 kernel_unit_of = $(if $(filter experiments/% $(plain_kernels),$(1)),$(call experiment_unit_of,$(1)), \
-  $(if $(filter probes/cuda/lookups/%,$(1)),probes/cuda/lookups/kernels.unit.cu))
+  $(if $(filter $(lookups_in_a_unit),$(1)),probes/cuda/lookups/kernels.unit.cu))
 folder_of = $(or $(lastword $(foreach tree,$(unit_trees),$(if $(filter $(tree)/%,$(1)),$(tree)))),$(patsubst %/,%,$(dir $(1))))
 joined_by = $(strip $(foreach folder,$(shared_units),$(if $(filter $(1),$(guests_of.$(folder))),$(folder))))
 folder_unit_of = $(or $(call joined_by,$(1)),$(call joined_by,$(call folder_of,$(1))),$(call folder_of,$(1)))/folder.unit
