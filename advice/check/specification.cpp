@@ -45,15 +45,16 @@ bool has_known_rates(const Device& device) {
   return device.compute_major >= volta && device.compute_major <= newest_known_major;
 }
 
-bool has_full_width_shared(const Device& device) { return device.compute_capability() != "7.5"; }
+double sm_width(bool is_full) { return is_full ? full_bytes_per_cycle : full_bytes_per_cycle / 2; }
+
+double shared_width(const Device& device) { return sm_width(device.compute_capability() != "7.5"); }
 
 // The clock is read between kernels. Where a card throttles, shared memory's rate shows the clock while they run.
 double mhz_under_load(const Card& card) {
   const Device& device = card.device();
   const auto rate = card.table.value(experiments::bandwidth::read(experiments::shared::memory).name());
   if (!rate || !was_throttled(card) || !has_known_rates(device)) return card.clock_mhz();
-  const double width = has_full_width_shared(device) ? full_bytes_per_cycle : full_bytes_per_cycle / 2;
-  return std::min(card.clock_mhz(), 1e3 * *rate / (width * static_cast<double>(device.sm_count())));
+  return std::min(card.clock_mhz(), 1e3 * *rate / (shared_width(device) * static_cast<double>(device.sm_count())));
 }
 
 // SMs on a slow clock cannot keep DRAM or the link busy, and under a power cap it may fall further while they try.
@@ -82,14 +83,13 @@ Limit dram_rate(const Card& card, const experiments::FigureKey& key, double shar
 
 // NVIDIA's GA102 whitepaper gives 128 bytes per cycle for its shared memory, and 64 for Turing's. Its L1 reads 64
 // (github.com/YKTian-x2b/AmpereArchViaMicroBenchMark), and Ada and GeForce Blackwell are taken to do no worse.
-Limit sm_rate(const Card& card, bool full_width) {
+Limit sm_rate(const Card& card, double width) {
   const Device& device = card.device();
   if (!has_known_rates(device))
     return no_limit("this release knows no rate for compute capability " + device.compute_capability());
   // The clock is read between kernels, and a power cap may lower it while they run.
   const double mhz = is_at_usual_cap(card) ? std::min(card.clock_mhz(), base_share_of_clock * device.peak_sm_clock_mhz)
                                            : card.clock_mhz();
-  const double width = full_width ? full_bytes_per_cycle : full_bytes_per_cycle / 2;
   return share_of(least_share_of_peak, width * static_cast<double>(device.sm_count()) * mhz / 1e3,
                   Unit::gigabytes_per_second,
                   fmt::format("{} bytes per cycle on each of {} SMs", number_text(width), device.sm_count()));
@@ -146,11 +146,11 @@ Limit l1_capacity(const Card& card) {
 
 Limit l1_read(const Card& card) {
   const Device& device = card.device();
-  return sm_rate(card,
-                 device.compute_major < newest_known_major && device.compute_minor == 0 && !is_integrated(device));
+  return sm_rate(
+      card, sm_width(device.compute_major < newest_known_major && device.compute_minor == 0 && !is_integrated(device)));
 }
 
-Limit shared_read(const Card& card) { return sm_rate(card, has_full_width_shared(card.device())); }
+Limit shared_read(const Card& card) { return sm_rate(card, shared_width(card.device())); }
 
 Limit slowest_sm(const Card& card) {
   // On Hopper the furthest SM takes 8% longer. Other chips have not been measured, and may spread far more.

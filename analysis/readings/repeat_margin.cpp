@@ -47,6 +47,10 @@ Figure with_margin(Figure figure, double margin) {
   return figure;
 }
 
+Figure with_relative_margin(const Figure& figure, double share_of_value) {
+  return with_margin(figure, share_of_value * figure.value);
+}
+
 Figure covering_a_repeat(Figure figure) {
   if (figure.status != Status::measured) return figure;
   const double margin = repeat_margin(figure);

@@ -50,7 +50,7 @@ Figure uncached_latency(const InferContext& context, const Curve& curve) {
   Figure found = typical_across(points_of(curve));
   if (found.value < like_dram * context.figure(l2::dram_latency).value)
     throw Unknown{"the loads were faster than the GPU's own DRAM, so a cache served them"};
-  return with_margin(found, between_runs * found.value);
+  return with_relative_margin(found, between_runs);
 }
 
 Figure saturated_bandwidth(const Curve& curve) {
@@ -59,7 +59,7 @@ Figure saturated_bandwidth(const Curve& curve) {
   Figure best = typical(std::ranges::max(points, {}, [](const Point& point) { return median(point); }));
   if (points.size() < 2 || median(points.back()) > still_rising * median(points[points.size() - 2]))
     return at_least(best.value, "more loads in flight were still making it faster");
-  return with_margin(best, bandwidth_between_runs * best.value);
+  return with_relative_margin(best, bandwidth_between_runs);
 }
 
 void infer(InferContext& context) {

@@ -89,11 +89,9 @@ void infer(InferContext& context) {
       const double table = size_of(size, context.device()).as_double();
       const auto read = [&](const FigureFamily<Size, Placement>& figure, const CurveKey& source, const char* suffix,
                             double margin = 0) {
+        const auto at_size = typical_at(name_of(placement) + suffix, table);
         context.infer_unless(obstacle_to(placement, context.device()), figure(size, placement), source,
-                             [&](const Curve& curve) {
-                               const Figure found = typical_at(name_of(placement) + suffix, table)(curve);
-                               return with_margin(found, margin * found.value);
-                             });
+                             [&](const Curve& curve) { return with_relative_margin(at_size(curve), margin); });
       };
       read(latency, latency_by_size, "");
       read(latency_after_stream, latency_by_size, after_stream, among_pages);

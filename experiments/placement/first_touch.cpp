@@ -69,7 +69,7 @@ Figure first_read(const Curve& curve, Path path, const char* state) {
   Figure read = typical(point_at(curve, name_of(path), state));
   // How much of a copy stays in the L2, and in which partition, differs from run to run by up to this share.
   constexpr double among_copies = 0.07;
-  if (state == std::string_view{copied_state}) read = analysis::with_margin(read, among_copies * read.value);
+  if (state == std::string_view{copied_state}) read = analysis::with_relative_margin(read, among_copies);
   if (lies_in_global_memory(path) || state == std::string_view{warm_state}) return read;
   const std::vector<double>& among_pages = point_at(curve, name_of(Path::l1), state).samples;
   return analysis::with_margin(read, quantile(among_pages, 0.9) - quantile(among_pages, 0.1));

@@ -126,7 +126,7 @@ Figure room_left(const Curves& curves, const Series& series) {
     room.interval = {std::min({room.interval.low, onset, room.value}),
                      std::max({room.interval.high, onset, room.value})};
   }
-  return with_margin(room, room_among_pages * room.value);
+  return with_relative_margin(room, room_among_pages);
 }
 
 void infer(InferContext& context) {
@@ -139,8 +139,7 @@ void infer(InferContext& context) {
         return room_left(context, tagged_series(curve, size, full_flag, full));
       });
       context.infer(read_bandwidth(request, state), by_request, [&](const Curve& curve) {
-        const Figure rate = typical_at(name_of(state), size.as_double())(curve);
-        return with_margin(rate, bandwidth_among_pages * rate.value);
+        return with_relative_margin(typical_at(name_of(state), size.as_double())(curve), bandwidth_among_pages);
       });
     }
   }

@@ -104,7 +104,7 @@ Figure l2_bandwidth(const InferContext& context, const Series& series) {
 Figure l2_write_bandwidth(const InferContext& context, const Series& series) {
   constexpr double between_runs = 0.025;
   const Figure rate = l2_bandwidth(context, series);
-  return with_margin(rate, between_runs * rate.value);
+  return with_relative_margin(rate, between_runs);
 }
 
 Figure dram_bandwidth(const InferContext& context, const Series& series) {
